@@ -37,7 +37,8 @@ func (b *Browser) Do(ctx context.Context, action computer.Action) error {
 	case task.Fill:
 		return on.fill(ctx, action.Text)
 	case task.Select:
-		return on.change(ctx, "choose", on.id, action.Text)
+		_, err := on.react(ctx, "choose", on.id, action.Text)
+		return delivered(err)
 	case task.Key:
 		return on.press(ctx, action.Text)
 	case task.Scroll:
@@ -89,6 +90,8 @@ type answer struct {
 	Landed   bool    `json:"landed"`
 	Next     string  `json:"next"`
 	Took     bool    `json:"took"`
+	Moved    bool    `json:"moved"`
+	Read     string  `json:"read"`
 }
 
 func (w *world) ask(ctx context.Context, function string, args ...any) (answer, error) {

@@ -50,7 +50,7 @@ func (c control) drag(ctx context.Context, onto control) error {
 	defer func() {
 		_ = t.await(ctx, nil, to.mouse(input.DispatchMouseEventTypeMouseReleased, input.MouseButtonLeft, 0, 1))
 	}()
-	if err := c.landing(ctx); err != nil {
+	if err := landed(c.ask(ctx, "landing")); err != nil {
 		return err
 	}
 	// A drag begins only once the pointer has moved, which must be before the page scrolls to the target.

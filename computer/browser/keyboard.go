@@ -120,6 +120,6 @@ func (c control) typeWith(ctx context.Context, text string, events func() []*pen
 	if err := c.tab.await(ctx, nil, events()...); err != nil {
 		return true, delivered(err)
 	}
-	field, err = c.ask(ctx, "endTyping", text)
+	field, err = c.react(ctx, "endTyping", text)
 	return field.Took || err != nil, delivered(err)
 }

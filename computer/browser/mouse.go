@@ -60,12 +60,14 @@ func (c control) click(ctx context.Context, op task.Op) error {
 		c.start(true, "landing")
 		return delivered(err)
 	}
-	return c.landing(ctx)
+	if op.Edits() {
+		return landed(c.react(ctx, "ticked"))
+	}
+	return landed(c.ask(ctx, "landing"))
 }
 
-// landing asks the page where the press arrived.
-func (c control) landing(ctx context.Context) error {
-	press, err := c.ask(ctx, "landing")
+// landed judges the page's account of where a press arrived.
+func landed(press answer, err error) error {
 	if err == nil && !press.Landed {
 		return errors.New("the click was sent, but the page did not see it")
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -98,6 +99,7 @@ func (w *world) clickListeners(ctx context.Context) ([]cdp.BackendNodeID, error)
 // adopt passes nodes to the page script.
 func (w *world) adopt(ctx context.Context, nodes []cdp.BackendNodeID) error {
 	defer w.releaseNodes()
+	w.readAhead = time.Time{}
 	resolving := make([]*pending, len(nodes))
 	for i, node := range nodes {
 		resolving[i] = send(w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: w.number, ObjectGroup: worldName})

@@ -35,17 +35,14 @@ type record struct {
 
 // read brings the world's records up to date.
 func (w *world) read(ctx context.Context, depth computer.Depth) error {
-	var reply string
-	if err := w.call(ctx, &reply, "read", w.header.Serial, depth == computer.Fresh); err != nil {
-		return err
-	}
-	head, records, err := w.parse(reply)
-	if err != nil {
-		return err
-	}
-	w.header = head
-	if !head.Unchanged {
-		w.records = records
+	if depth == computer.Fresh || !w.justRead() {
+		var reply string
+		if err := w.call(ctx, &reply, "read", w.header.Serial, depth == computer.Fresh); err != nil {
+			return err
+		}
+		if err := w.update(reply); err != nil {
+			return err
+		}
 	}
 	found, err := w.probe(ctx, depth >= computer.Thorough)
 	if err != nil || !found {
@@ -54,6 +51,17 @@ func (w *world) read(ctx context.Context, depth computer.Depth) error {
 	err = w.read(ctx, computer.Quick)
 	w.listened = w.header.Serial
 	return err
+}
+
+func (w *world) update(reply string) error {
+	head, records, err := w.parse(reply)
+	if err != nil {
+		return err
+	}
+	if w.header = head; !head.Unchanged {
+		w.records = records
+	}
+	return nil
 }
 
 // explore returns the records of the page with its hidden parts.

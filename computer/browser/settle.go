@@ -30,6 +30,14 @@ func (b *Browser) Settle(ctx context.Context, patience time.Duration) (computer.
 		count = b.traffic.count
 		return !now.Before(until), until
 	}
+	p.mu.Lock()
+	still, _ := quiet(time.Now())
+	// An edit, or a wait a moment ago, has let the page react already, which is enough if nothing has been set going since.
+	rested := still && count == b.traffic.settled && b.traffic.socket == "" && b.current != nil && b.current.worlds[b.current.mainFrame()].justRead()
+	p.mu.Unlock()
+	if rested {
+		return activity, nil
+	}
 	for {
 		if err := p.until(ctx, quiet); err != nil {
 			return activity, err
@@ -45,6 +53,7 @@ func (b *Browser) Settle(ctx context.Context, patience time.Duration) (computer.
 		}
 		p.mu.Lock()
 		still, _ := quiet(time.Now())
+		b.traffic.settled = before
 		p.mu.Unlock()
 		if still && (!moved && count == before && err == nil || time.Now().After(cutoff)) {
 			return activity, nil
@@ -68,9 +77,22 @@ func (b *Browser) react(ctx context.Context) (moved bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	err = w.call(ctx, &moved, "react")
-	return moved, err
+	reaction, err := w.react(ctx, "nothing")
+	return reaction.Moved, err
 }
+
+// react has the page script end an edit and let the page react. The read that may come with that saves the next one a round trip.
+func (w *world) react(ctx context.Context, ending string, args ...any) (answer, error) {
+	reaction, err := w.ask(ctx, "react", append([]any{w.header.Serial, ending}, args...)...)
+	if err == nil && reaction.Read != "" {
+		err = w.update(reaction.Read)
+		w.readAhead = time.Now()
+	}
+	return reaction, err
+}
+
+// justRead reports whether the records came with the last call, and so recently that reading again would tell nothing new.
+func (w *world) justRead() bool { return w != nil && time.Since(w.readAhead) < 2*time.Millisecond }
 
 // activity sums up the traffic, and says until when it is worth waiting if no event comes.
 // Fetches that begin after cutoff are a page that polls.

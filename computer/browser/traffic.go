@@ -42,8 +42,8 @@ type traffic struct {
 	socket                 network.RequestID
 	asked, answered, heard time.Time
 	downloads              int
-	// count rises with every request, so that a wait can tell whether a new one began.
-	count int
+	// count rises with every request, so that a wait can tell whether a new one began. settled is what it was when the page last had time to react.
+	count, settled int
 }
 
 type request struct {

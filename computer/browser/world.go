@@ -58,6 +58,8 @@ type world struct {
 	// Only the goroutine that uses the Browser touches these.
 	header  header
 	records []record
+	// readAhead is when they came with the last call, if they did.
+	readAhead time.Time
 	// parent and owner are the document and the element that hold a frame.
 	parent *world
 	owner  string
@@ -113,6 +115,7 @@ func localID(id string) string {
 
 // start begins a call to a function of the page script. Arguments travel as JSON, so text stays text.
 func (w *world) start(byValue bool, function string, args ...any) *pending {
+	w.readAhead = time.Time{}
 	encoded, _ := json.Marshal(append([]any{}, args...)) // Strings, numbers and booleans always encode.
 	return send(w.session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression: "errand." + function + "(..." + string(encoded) + ")", UniqueContextID: w.context,

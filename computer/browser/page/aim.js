@@ -1,5 +1,5 @@
 // Where to point at a control, and a last look at what is there when the button goes down.
-import {animationsOf, changes, markDirty, takeMutations} from './changes.js';
+import {animationsOf, changes, finished, markDirty, takeMutations} from './changes.js';
 import {elementAt, elementsIn, focusedElement, holds, isShown, nearest, nextFrame, parentOf, tidy} from './dom.js';
 import {labelsOf, regionName} from './names.js';
 import {controlWithId} from './read.js';
@@ -96,8 +96,7 @@ function covered(blocker, el) {
 
 /** Waits until el has stopped moving. @param {Element} el */
 async function holdStill(el) {
-  const moving = animationsOf(target => holds(target, el));
-  if (moving.length) await Promise.race([Promise.allSettled(moving.map(animation => animation.finished)), new Promise(resolve => setTimeout(resolve, 1000))]);
+  await finished(animationsOf(target => holds(target, el)));
   const scripted = () => nearest(el, above => performance.now() - (changes.restyled.get(above) ?? -Infinity) < 40);
   for (let frames = 0, before = ''; frames < 60 && scripted(); frames++) {
     const now = JSON.stringify(el.getBoundingClientRect());
@@ -145,11 +144,22 @@ export async function aim(id, pressing) {
 }
 
 /** Says what became of the press. @returns {{landed: boolean} | Refusal} */
-export function landing() {
+function pressOutcome() {
   const last = press;
   press = undefined;
-  markDirty();
   return last?.refusal ?? {landed: last?.landed ?? false};
+}
+
+/** Ends an action that may change the page's look with no mutation, as the pointer can. */
+export function landing() {
+  markDirty();
+  return pressOutcome();
+}
+
+/** Ends a press that only ticks a box. */
+export function ticked() {
+  changes.edited = true;
+  return pressOutcome();
 }
 
 /** Checks that a point in a frame can be reached from this page, and returns it in this page's terms. @param {string} id @param {number} x @param {number} y */

@@ -1,9 +1,9 @@
 // What the driver calls.
-import {aim, landing, throughFrame} from './aim.js';
+import {aim, landing, throughFrame, ticked} from './aim.js';
 import {markDirty, nextChange} from './changes.js';
 import {idOf, nextFrame, nextTask} from './dom.js';
 import {beginTyping, choose, endTyping, focusOn, scrollPane} from './edit.js';
-import {controlWithId, explore, finishMoving, read, sealedElements, shownControls, shownShadows} from './read.js';
+import {cheapToRead, controlWithId, explore, finishMoving, read, sealedElements, shownControls, shownShadows} from './read.js';
 import {unseal} from './sealed.js';
 import {scrub, secrets, secureFields} from './secrets.js';
 import {listening} from './unmarked.js';
@@ -28,15 +28,25 @@ function blankSecrets(on) {
 /** @type {WeakSet<Node>} */
 const known = new WeakSet();
 
+/** What can end an edit. @type {Record<string, (...args: any[]) => {}>} */
+const endings = {endTyping, choose, ticked, nothing: () => ({})};
+
+/**
+ * Ends an edit, lets the page react, and then reads it if that is cheap, all in one round trip.
+ * @param {number} serial The read that the driver has. @param {string} ending @param {unknown[]} args
+ */
+async function react(serial, ending, ...args) {
+  const outcome = endings[ending](...args);
+  if ('refused' in outcome) return outcome;
+  await nextTask();
+  const moved = await finishMoving();
+  return {...outcome, moved, read: !moved && cheapToRead() ? read(serial, false) : undefined};
+}
+
 Object.assign(globalThis, {errand: {
-  read, explore, nextChange, nextFrame, aim, landing, throughFrame, focusOn, beginTyping, endTyping, choose, scrollPane, blankSecrets,
+  read, explore, react, nextChange, nextFrame, aim, landing, throughFrame, focusOn, beginTyping, scrollPane, blankSecrets,
   /** @param {string[]} texts */
   scrubAll: texts => texts.map(scrub),
-  /** Lets the page react to an action, and reports whether that took an animation. */
-  async react() {
-    await nextTask();
-    return finishMoving();
-  },
   /** @param {string} id */
   node: id => id === 'document' ? document : controlWithId(id)?.el ?? sealedElements().find(el => idOf(el) === Number(id)),
   /** Takes closed shadow roots and elements with click listeners from the driver. @param {Node[]} nodes */

@@ -1,4 +1,5 @@
 // Whether the page may have changed since it was last walked.
+import {isOpaque} from './dom.js';
 import {secureFields} from './secrets.js';
 
 const MOST_REWRITTEN = 50_000;
@@ -39,7 +40,8 @@ export const watch = root => observer.observe(root, {subtree: true, childList: t
 
 export const takeMutations = () => noteMutations(observer.takeRecords());
 
-watch(document);
+// Until the first walk only a revealed password matters, and following every node would slow the page's load.
+observer.observe(document, {subtree: true, attributeFilter: ['type'], attributeOldValue: true});
 for (const type of ['resize', 'transitionend', 'animationend', 'toggle']) addEventListener(type, markDirty, true);
 document.addEventListener('load', event => event.target instanceof HTMLLinkElement && markDirty(), true);
 
@@ -50,13 +52,17 @@ export const nextChange = ms => new Promise(resolve => {
   setTimeout(resolve, ms);
 });
 
-/** Sums up what can change the page's look with no mutation. @param {Element[]} hidden Parts that are or were hidden. */
-export function styleSignature(hidden) {
-  let signature = `${document.documentElement?.scrollHeight} ${document.body?.offsetHeight} ${document.querySelectorAll(':not(:defined)').length} `;
+/**
+ * Sums up what can change the page's look with no mutation.
+ * @param {Element[]} hidden Parts that are or were hidden.
+ * @param {Element[]} undefinedYet Custom elements that were waiting for their definition.
+ */
+export function styleSignature(hidden, undefinedYet) {
+  let signature = `${document.documentElement?.scrollHeight} ${document.body?.offsetHeight} ${undefinedYet.filter(el => el.matches(':defined')).length} `;
   for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) {
     signature += sheet.disabled ? '-' : sheet.href ? '+' : `${sheet.cssRules.length},`;
   }
-  for (const el of hidden) signature += el.checkVisibility({visibilityProperty: true, opacityProperty: true}) ? 1 : 0;
+  for (const el of hidden) signature += isOpaque(el) ? 1 : 0;
   return signature;
 }
 
@@ -67,3 +73,8 @@ export const animationsOf = test => document.getAnimations().filter(({playState,
   playState === 'running' && effect instanceof KeyframeEffect && effect.target && !effect.pseudoElement &&
   Number(effect.getComputedTiming().endTime) <= 1000 &&
   effect.getKeyframes().some(frame => Object.keys(frame).some(key => MOVING_PROPERTY.test(key))) && test(effect.target));
+
+/** Waits for animations to end, for a second at most. @param {Animation[]} moving */
+export async function finished(moving) {
+  if (moving.length) await Promise.race([Promise.allSettled(moving.map(animation => animation.finished)), new Promise(resolve => setTimeout(resolve, 1000))]);
+}

@@ -12,6 +12,9 @@ export function childrenOf(el) {
   return assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
 }
 
+/** Returns the text of an element that holds nothing else. Most do, and this makes no objects for their nodes. @param {Element} el */
+export const onlyText = el => el.firstElementChild || el.localName === 'slot' || shadowOf(el) ? undefined : el.textContent ?? '';
+
 /** A form's own `children` is its field of that name, if it has one. @param {Element} el */
 export const elementsIn = el => [...el.childNodes].filter(child => child instanceof Element);
 
@@ -48,8 +51,13 @@ export function focusedElement() {
   return el;
 }
 
+const SHOWN = {visibilityProperty: true}, OPAQUE = {...SHOWN, opacityProperty: true};
+
 /** @param {Element} el */
-export const isShown = el => el.checkVisibility({visibilityProperty: true});
+export const isShown = el => el.checkVisibility(SHOWN);
+
+/** @param {Element} el */
+export const isOpaque = el => el.checkVisibility(OPAQUE);
 
 /** Collapses white space and drops icon-font characters. @param {string | null | undefined} text */
 export const tidy = text => !text ? '' : /^[!-~]+(?: [!-~]+)*$/.test(text) ? text :

@@ -1,5 +1,5 @@
 // Accessible names, as Chromium computes them.
-import {childrenOf, isShown, rootOf, tidy} from './dom.js';
+import {childrenOf, isShown, onlyText, rootOf, tidy} from './dom.js';
 import {controlRole, setOf, writtenRole} from './roles.js';
 import {isSecure} from './secrets.js';
 
@@ -107,8 +107,9 @@ function partName(el, naming) {
 
 /** @param {Element} el @param {Naming} naming @param {boolean} visible Whether el's own text is. @returns {string} */
 function contentName(el, naming, visible = true) {
-  let text = '';
-  for (const child of childrenOf(el)) {
+  const whole = onlyText(el);
+  let text = visible && whole || '';
+  for (const child of whole === undefined ? childrenOf(el) : []) {
     if (child instanceof Text && visible) text += child.data;
     if (!(child instanceof Element) || SILENT_TAGS.has(child.localName) || child === naming.subject) continue;
     const style = getComputedStyle(child);

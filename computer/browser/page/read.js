@@ -1,5 +1,5 @@
 // Reads of the page: a walk when it has changed, and only the difference from the last one.
-import {animationsOf, changes, styleSignature, takeMutations, watch} from './changes.js';
+import {animationsOf, changes, finished, styleSignature, takeMutations, watch} from './changes.js';
 import {describe, heldBy} from './controls.js';
 import {focusedElement, idOf} from './dom.js';
 import {fillsWindow, markBehind} from './layers.js';
@@ -12,6 +12,8 @@ import {Walk} from './walk.js';
 
 // A page this small is walked on every read, which also catches what no signature does, except straight after an edit.
 const SMALL_PAGE = 150;
+// A page this small is read before it is known to have come to rest.
+const CHEAP_PAGE = 500;
 
 const last = {
   /** @type {Walk | undefined} */ walk: undefined,
@@ -19,6 +21,7 @@ const last = {
   /** The records that the driver has. @type {string[]} */ sent: [],
   /** @type {Control[]} */ fields: [],
   /** @type {Element[]} */ hidden: [],
+  /** @type {Element[]} */ undefinedYet: [],
   /** @type {Element | null} */ focused: null,
   signature: '',
   serial: 0,
@@ -74,12 +77,13 @@ function refresh(fresh) {
   const {walk} = last, stale = last.fields.filter(control => control.held !== heldBy(control));
   const {edited} = changes;
   changes.edited = false;
-  if (!walk || fresh || changes.dirty || walk.visited < SMALL_PAGE && !edited || stale.some(({el}) => namesAnother.has(el)) || last.signature !== styleSignature(last.hidden)) {
+  if (!walk || fresh || changes.dirty || walk.visited < SMALL_PAGE && !edited || stale.some(({el}) => namesAnother.has(el)) || last.signature !== styleSignature(last.hidden, last.undefinedYet)) {
     const next = last.walk = walkPage();
-    next.shadows.forEach(watch);
+    for (const root of [document, ...next.shadows]) watch(root);
     last.fields = next.controls.filter(control => control.held !== undefined);
     last.hidden = [...new Set([...next.hidden, ...last.hidden.filter(el => el.isConnected)])].slice(0, 2000);
-    last.signature = styleSignature(last.hidden);
+    last.undefinedYet = [...document.querySelectorAll(':not(:defined)')];
+    last.signature = styleSignature(last.hidden, last.undefinedYet);
     changes.dirty = false;
     return true;
   }
@@ -156,6 +160,11 @@ export function read(serial, fresh) {
   return reply(walk, difference(old, records));
 }
 
+export function cheapToRead() {
+  takeMutations();
+  return !changes.dirty || document.getElementsByTagName('*').length < CHEAP_PAGE;
+}
+
 /** Reads the page with its hidden controls and its plain text, in full. */
 export function explore() {
   const walk = last.explored = walkPage(indexOpeners(shownControls()));
@@ -166,6 +175,6 @@ export function explore() {
 export async function finishMoving() {
   const matters = (/** @type {Element} */ el) => fillsWindow(el) || el.querySelector('a, button, input, select, textarea, [role]') !== null;
   const moving = animationsOf(matters);
-  await Promise.race([Promise.allSettled(moving.map(animation => animation.finished)), new Promise(resolve => setTimeout(resolve, 1000))]);
+  await finished(moving);
   return moving.length > 0;
 }

@@ -4,7 +4,7 @@
 //   {...}      a control or a frame begins
 //   )          whichever began last ends
 import {State} from './controls.js';
-import {childrenOf, classesOf, elementsIn, isShown, shadowOf, tidy} from './dom.js';
+import {childrenOf, classesOf, elementsIn, isOpaque, isShown, onlyText, shadowOf, tidy} from './dom.js';
 import {findEditors} from './editors.js';
 import {isTitleBar, startsLayer} from './layers.js';
 import {labelsOf} from './names.js';
@@ -101,8 +101,9 @@ export class Walk {
       this.shadows.push(shadow);
       for (const [editor, area] of findEditors(shadow)) this.#editors.set(editor, area);
     } else if (maySeal(el, tag, this.#sampledTags)) this.sealed.push(el);
-    const shut = tag === 'details' && !el.hasAttribute('open');
-    if (tag === 'slot' || shut) {
+    const shut = tag === 'details' && !el.hasAttribute('open'), whole = shut ? undefined : onlyText(el);
+    if (whole !== undefined && !whole.includes('\n')) this.#addText(whole, context);
+    else if (tag === 'slot' || shut) {
       for (const child of childrenOf(el)) {
         if (!shut || child.nodeName === 'SUMMARY') this.#node(child, context);
         else if (child instanceof Element) this.#conceal(child, context);
@@ -129,18 +130,19 @@ export class Walk {
 
   /** Decides whether an element can be seen, and what its contents inherit. @param {Element} el @param {Context} context */
   #element(el, context) {
-    const tag = el.localName, bare = !el.hasAttributes(), leaf = !el.firstElementChild;
+    const tag = el.localName, bare = !el.hasAttributes(), children = el.childElementCount, leaf = children === 0;
     if (SKIPPED_TAGS.has(tag)) return;
     if (tag === 'br') return this.#write('\n');
     // Plain cells are most of a long page, and need none of the questions below.
-    if (tag === 'td' && bare && leaf && !this.#openers && !listening.has(el)) {
+    if (tag === 'td' && bare && children < 2 && !this.#openers && !listening.has(el)) {
       if (!isShown(el)) return;
-      this.#addText(el.textContent ?? '', context);
+      if (leaf) this.#addText(el.textContent ?? '', context);
+      else this.#children(el, tag, context);
       return this.#write('\t');
     }
     const style = getComputedStyle(el), display = style.display, concealed = (context.state & State.Concealed) !== 0;
     if (display === 'none' || !bare && el.getAttribute('hidden') === 'until-found') return this.#hiddenElement(el, context);
-    if (!concealed && display !== 'contents' && !el.checkVisibility({visibilityProperty: true, opacityProperty: !context.mute})) {
+    if (!concealed && display !== 'contents' && !(context.mute ? isShown(el) : isOpaque(el))) {
       if (isShown(el) && style.pointerEvents !== 'none') {
         this.hidden.push(el);
         context = {...context, mute: true}; // Transparent controls often appear under the pointer, and work.

@@ -88,6 +88,9 @@ func (r *run) amend(again task.Subtask) error {
 	maps.Copy(inputs, t.Inputs)
 	maps.Copy(inputs, again.Inputs)
 	newInputs := len(inputs) > len(t.Inputs)
+	if err := cmp.Or(t.FitsWith(inputs), again.FitsWith(inputs)); err != nil {
+		return err
+	}
 
 	t.Inputs, t.Goal, t.Context, t.Returns = inputs, cmp.Or(again.Goal, t.Goal), cmp.Or(again.Context, t.Context), cmp.Or(again.Returns, t.Returns)
 	t.MaxSteps, t.Cache = cmp.Or(again.MaxSteps, t.MaxSteps), cmp.Or(again.Cache, t.Cache)

@@ -78,7 +78,7 @@ func (x *Executor) RunSkill(ctx context.Context, request task.RunSkill) (*task.R
 	subtask := skill.Subtask(request.Inputs)
 	subtask.Target, subtask.URL, subtask.BudgetMS = request.Target, cmp.Or(request.URL, subtask.URL), request.BudgetMS
 	subtask.Constraints.AllowIrreversible = request.AllowIrreversible
-	if err := subtask.Validate(); err != nil {
+	if err := cmp.Or(subtask.Validate(), skill.FitsWith(request.Inputs)); err != nil {
 		return nil, err
 	}
 	r := x.newRun(subtask)

@@ -1,18 +1,28 @@
 package task
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// MaxRequest is the most bytes of JSON that one request may be.
-const MaxRequest = 8 << 20
+// Limits on the JSON of one request.
+const (
+	MaxRequest = 8 << 20 // bytes
+	// MaxTokens counts names, values and brackets, each of which takes far more memory than its bytes.
+	MaxTokens = 200_000
+)
 
 // Decode reads JSON into a request. Its errors name the field and the fix.
 func Decode(data []byte, request any) error {
@@ -22,18 +32,47 @@ func Decode(data []byte, request any) error {
 	if !utf8.Valid(data) {
 		return errors.New("the text is not UTF-8; save it in that encoding")
 	}
+	if err := wellFormed(data); err != nil {
+		return err
+	}
 	var tree any
 	if err := json.Unmarshal(data, &tree); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line := 1 + strings.Count(string(data[:syntax.Offset]), "\n")
-			return fmt.Errorf("the JSON is broken at line %d: %w", line, err)
-		}
-		return err
+		return fmt.Errorf("the JSON is broken: %w", err)
 	}
 	if err := conforms("", tree, reflect.TypeOf(request)); err != nil {
 		return err
 	}
-	return json.Unmarshal(data, request)
+	return jsonv2.Unmarshal(data, request, wholeNumbers)
+}
+
+// wholeNumbers takes 10.0 for 10, which is how some models' APIs write it.
+var wholeNumbers = jsonv2.WithUnmarshalers(jsonv2.UnmarshalFunc(func(data []byte, whole *int) error {
+	var number float64
+	err := json.Unmarshal(data, &number)
+	*whole = int(number)
+	return err
+}))
+
+// wellFormed checks the syntax without building anything. It also refuses a name that is
+// given twice and half a surrogate pair, both of which encoding/json would quietly make something of.
+func wellFormed(data []byte) error {
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(data))
+	for count := 0; count <= MaxTokens; count++ {
+		_, err := tokens.ReadToken()
+		if errors.Is(err, io.EOF) && count > 0 {
+			return nil
+		}
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			line := 1 + bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n"))
+			if errors.Is(err, jsontext.ErrDuplicateName) {
+				return fmt.Errorf("%.80q is given twice, again at line %d; keep one", syntax.JSONPointer.LastToken(), line)
+			}
+			return fmt.Errorf("the JSON is broken at line %d: %w", line, syntax.Err)
+		} else if err != nil {
+			return errors.New("there is no JSON in it")
+		}
+	}
+	return invalid("the request", "it is over the limit of %d names and values; send less, or split the job", MaxTokens)
 }
 
 // conforms checks a decoded value against a type, since encoding/json does not say where a wrong field is.
@@ -93,13 +132,20 @@ func objectConforms(path string, object map[string]any, t reflect.Type) error {
 	return nil
 }
 
+// knownFields holds what jsonFields has found, by type.
+var knownFields sync.Map
+
 func jsonFields(t reflect.Type) map[string]reflect.Type {
+	if known, ok := knownFields.Load(t); ok {
+		return known.(map[string]reflect.Type)
+	}
 	fields := map[string]reflect.Type{}
 	for _, field := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields[name] = field.Type
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
 

@@ -37,7 +37,7 @@ func TestBadInputNamesItsField(t *testing.T) {
 		`{"goal": "x", "success": [{"checked": true}]}`:                             "success[0]: checks nothing",
 		`{"goal": "x", "choose": "o1"}`:                                             "choose: needs resume",
 		`{"goal": "x", "save_as": "../x"}`:                                          "save_as",
-		"{\n\"goal\": \"x\",\n}":                                                    "broken at line 3",
+		"{\n\"goal\": \"x\",\n}":                                                    "broken at line 2",
 		"{\"goal\": \"caf\xe9\"}":                                                   "not UTF-8",
 		strings.Repeat("[", 100_000):                                                "broken",
 		`[]`:                                                                        "must be an object",
@@ -49,8 +49,8 @@ func TestBadInputNamesItsField(t *testing.T) {
 }
 
 func TestNumbersAndBooleansAreTakenAsWritten(t *testing.T) {
-	subtask, err := parse(`{"goal": "x", "inputs": {"price": 1.50, "id": 12345678901234567890, "on": true, "note": "a\n\tb"}, "steps": [{"op": "select", "name": ["A", "B"], "value": 2024}]}`)
-	if in := subtask.Inputs; err != nil || in["price"] != "1.50" || in["id"] != "12345678901234567890" || in["on"] != "true" || subtask.Steps[0].Value[0] != "2024" {
+	subtask, err := parse(`{"goal": "x", "inputs": {"price": 1.50, "id": 12345678901234567890, "on": true, "note": "a\n\tb"}, "steps": [{"op": "select", "name": ["A", "B"], "value": 2024}], "max_steps": 10.0}`)
+	if in := subtask.Inputs; err != nil || in["price"] != "1.50" || in["id"] != "12345678901234567890" || in["on"] != "true" || subtask.Steps[0].Value[0] != "2024" || subtask.MaxSteps != 10 {
 		t.Fatal(err, subtask)
 	}
 }

@@ -22,7 +22,8 @@ type FieldError struct {
 func (e *FieldError) Error() string { return e.Field + ": " + e.Problem }
 
 func invalid(field, format string, args ...any) error {
-	return &FieldError{field, fmt.Sprintf(format, args...)}
+	// Either may quote a request of any size.
+	return &FieldError{fmt.Sprintf("%.200s", field), fmt.Sprintf("%.2000s", fmt.Sprintf(format, args...))}
 }
 
 func atMost(field string, count, limit int, unit string) error {
@@ -43,7 +44,7 @@ func oneOf[T ~string](field string, value T, allowed ...T) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return invalid(field, "%q is not known; use one of %s", value, strings.ReplaceAll(strings.Trim(fmt.Sprint(allowed), "[]"), " ", ", "))
+	return invalid(field, "%.70q is not known; use one of %s", value, strings.ReplaceAll(strings.Trim(fmt.Sprint(allowed), "[]"), " ", ", "))
 }
 
 // literal checks text that may be typed.
@@ -85,12 +86,15 @@ func (s *Subtask) Validate() error {
 		if len(control.Name) == 0 && control.Op != Key && control.Op != Scroll {
 			return invalid(field+".name", "is missing; a control is allowed by its exact name")
 		}
-		return cmp.Or(oneOf(field+".op", control.Op, Ops...), control.knownInput(field+".", s))
+		return cmp.Or(oneOf(field+".op", control.Op, Ops...), control.withinLimits(field+"."), control.knownInput(field+".", s))
 	}
 	return cmp.Or(
 		atMost("goal", utf8.RuneCountInString(s.Goal), MaxGoal, "characters"),
 		atMost("context", utf8.RuneCountInString(s.Context), MaxGoal, "characters"),
+		atMost("url", len(s.URL), MaxValue, "bytes"),
+		atMost("returns", utf8.RuneCountInString(s.Returns), MaxName, "characters"),
 		s.Inputs.validate(),
+		s.FitsWith(s.Inputs),
 		each("steps", s.Steps, MaxSteps, step),
 		each("controls", s.Controls, MaxControls, control),
 		each("success", s.Success, MaxChecks, func(field string, c *Condition) error { return c.validate(field) }),
@@ -149,7 +153,7 @@ func (s *Step) validate(prefix string) error {
 		return oneOf(prefix+"key", s.Key, Keys...)
 	case s.Op != Key && s.Key != "":
 		return invalid(prefix+"key", `belongs to op "key"; send the key as a step of its own`)
-	case s.Op == Scroll && len(s.Value) > 0:
+	case s.Op == Scroll && len(s.Value) > 0 && !slices.Contains(Directions, s.Value.First()):
 		return oneOf(prefix+"value", s.Value.First(), Directions...)
 	case s.Op == Credential && len(s.Value) != 1:
 		return invalid(prefix+"value", "must be the name of one credential")
@@ -160,7 +164,13 @@ func (s *Step) validate(prefix string) error {
 	case s.Op != Key && s.Op != Scroll && !s.Op.Edits() && len(s.Name)+len(s.In) == 0 && s.Role == "" && s.ID == "":
 		return invalid(prefix+"name", "is missing; say which control, by name, role or in")
 	}
+	return s.withinLimits(prefix)
+}
+
+func (s *Step) withinLimits(prefix string) error {
 	return cmp.Or(
+		atMost(prefix+"role", utf8.RuneCountInString(s.Role), MaxName, "characters"),
+		atMost(prefix+"id", len(s.ID), MaxName, "bytes"),
 		each(prefix+"name", s.Name, MaxGuesses, guess),
 		each(prefix+"in", s.In, MaxGuesses, guess),
 		each(prefix+"value", s.Value, MaxGuesses, func(field string, value *string) error { return literal(field, *value) }),
@@ -233,7 +243,7 @@ func (c *Condition) validate(field string) error {
 	case asserts && c.Gone != nil && *c.Gone:
 		return invalid(field, "asserts a state of an element that is gone; keep one or the other")
 	}
-	return atMost(field, len(c.Name+c.Text+c.URL+c.Title+c.Ask), MaxValue, "bytes")
+	return atMost(field, utf8.RuneCountInString(strings.Join(c.texts(), "")+c.Role), MaxValue+MaxName, "characters")
 }
 
 // Validate returns the first thing wrong with the request.
@@ -285,7 +295,7 @@ func (o *Open) Validate() error {
 	case size != nil && (min(size.Width, size.Height) < 100 || max(size.Width, size.Height) > 4096):
 		return invalid("viewport", "width and height must each be 100 to 4096")
 	}
-	return oneOf("go", cmp.Or(o.Go, "reload"), "back", "forward", "reload")
+	return cmp.Or(atMost("url", len(o.URL), MaxValue, "bytes"), oneOf("go", cmp.Or(o.Go, "reload"), "back", "forward", "reload"))
 }
 
 // Validate returns the first thing wrong with the request.

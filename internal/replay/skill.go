@@ -57,6 +57,9 @@ func (s *Skill) validate() error {
 	}
 	blank := task.Inputs{}
 	for _, name := range s.Inputs {
+		if _, twice := blank[name]; twice {
+			return &task.FieldError{Field: "inputs", Problem: fmt.Sprintf("lists %.70q twice; keep one", name)}
+		}
 		blank[name] = ""
 	}
 	for i, entry := range s.Entries {
@@ -82,6 +85,15 @@ func (s *Skill) Subtask(inputs task.Inputs) task.Subtask {
 		Goal: s.Goal, URL: s.URL, Inputs: inputs, Success: s.Success, Returns: s.Returns, Controls: s.Controls,
 		Constraints: task.Constraints{Ops: s.Ops, Avoid: s.Avoid}, MaxSteps: min(task.DefaultActions+2*len(s.Entries), task.MaxActions),
 	}
+}
+
+// FitsWith returns an error if its steps' references would stand for too much of those inputs.
+func (s *Skill) FitsWith(inputs task.Inputs) error {
+	var whole task.Subtask
+	for _, entry := range s.Entries {
+		whole.Steps = append(whole.Steps, *entry.Step)
+	}
+	return whole.FitsWith(inputs)
 }
 
 // File returns the skill as JSON that is easy to read and to compare.

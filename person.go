@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -133,12 +132,7 @@ func (r *run) approval(s *screen.Screen) string {
 
 const blankPage = "an empty tab"
 
-func siteOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
-		return parsed.Host
-	}
-	return blankPage
-}
+func siteOf(address string) string { return cmp.Or(screen.SiteOf(address).Host, blankPage) }
 
 // RequestHuman hands a computer to the person, and waits for them to say that they have finished.
 func (x *Executor) RequestHuman(ctx context.Context, request task.RequestHuman) (*task.Handover, error) {

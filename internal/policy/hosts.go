@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
+
+	"github.com/errand/errand/screen"
 )
 
 // Hosts is a list of host patterns. "example.com" matches that host and its
@@ -47,15 +49,15 @@ func canonical(host string) (string, bool) {
 	}
 	name, err := hostNames.ToASCII(strings.TrimSuffix(host, "."))
 	valid := err == nil && !strings.Contains("."+name+".", "..") && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
-	return name, valid
+	return name, valid && !numeric.MatchString(name)
 }
+
+// numeric matches what a browser would respell as an IPv4 address, such as "127.1", and so never show as written.
+var numeric = regexp.MustCompile(`(^|\.)(\d+|0x[0-9a-f]*)$`)
 
 // Match returns the pattern, as written, that covers an address.
 func (h Hosts) Match(address string) (string, bool) {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return "", false
-	}
+	parsed := screen.SiteOf(address)
 	host, _ := canonical(parsed.Hostname())
 	port := strings.TrimLeft(parsed.Port(), "0")
 	if port == "" {

@@ -4,11 +4,12 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/errand/errand/screen"
 )
 
 // Rules are the [policy] table of the settings.
@@ -60,19 +61,14 @@ func (p *Policy) Page(address string) error {
 	case scheme != "http" && scheme != "https":
 		return fmt.Errorf("%.20s: addresses are not opened; use http or https, or add the scheme to policy.allow_schemes", scheme)
 	}
-	// Only the origin matters, and Go is stricter about the rest than browsers are.
-	origin := address
-	if i := strings.IndexAny(strings.TrimPrefix(rest, "//"), `/?#\`); i >= 0 {
-		origin = address[:len(address)-len(strings.TrimPrefix(rest, "//"))+i]
-	}
-	parsed, err := url.Parse(origin)
-	if err != nil || parsed.Host == "" {
+	parsed := screen.SiteOf(address)
+	if parsed.Host == "" {
 		return errors.New("the address has no valid host")
 	}
-	if rule, denied := p.deny.Match(origin); denied {
+	if rule, denied := p.deny.Match(address); denied {
 		return fmt.Errorf("%s is refused by %q in policy.deny_domains", parsed.Host, rule)
 	}
-	if _, allowed := p.allow.Match(origin); !allowed && len(p.allow) > 0 {
+	if _, allowed := p.allow.Match(address); !allowed && len(p.allow) > 0 {
 		return fmt.Errorf("%s is not in policy.allow_domains = %s", parsed.Host, p.allow)
 	}
 	return nil

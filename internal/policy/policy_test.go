@@ -25,8 +25,17 @@ func TestDomainLists(t *testing.T) {
 	}
 }
 
+func TestASiteIsWatchedWhateverFollowsItsHost(t *testing.T) {
+	p, _ := policy.New(policy.Rules{WatchSites: []string{"bank.test"}})
+	for _, address := range []string{"https://bank.test/", "https://bank.test/rates/5%", "https://bank.test/#100%", "blob:https://bank.test/1"} {
+		if !p.Watches(address, "") {
+			t.Errorf("%s is not watched", address)
+		}
+	}
+}
+
 func TestBadPatternsAreRefusedAtOnce(t *testing.T) {
-	for _, pattern := range []string{"https://example.test", "example.test/path", "exa*mple.test", "*", "", ".test", "example.test:0", "example.test:http"} {
+	for _, pattern := range []string{"https://example.test", "example.test/path", "exa*mple.test", "*", "", ".test", "example.test:0", "example.test:http", "127.1", "10.0.0.010", "0x7f000001"} {
 		if _, err := policy.New(policy.Rules{DenyDomains: []string{pattern}}); err == nil || !strings.Contains(err.Error(), "policy.deny_domains") {
 			t.Errorf("%q: %v", pattern, err)
 		}

@@ -1,8 +1,6 @@
 package openai
 
 import (
-	"slices"
-
 	"github.com/errand/errand/decide/internal/client"
 	"github.com/errand/errand/decide/internal/prompt"
 )
@@ -79,34 +77,22 @@ func (format) Encode(model string, p *prompt.Prompt) any {
 
 func (format) Decode(body []byte, p *prompt.Prompt) (client.Reply, error) {
 	var r reply
-	err := client.Unmarshal(body, &r)
-	decoded := client.Reply{Beliefs: map[string]client.Belief{}, Tokens: r.Usage}
-	if err != nil {
-		return decoded, err
+	if err := client.Unmarshal(body, &r); err != nil {
+		return client.Reply{Tokens: r.Usage}, err
 	}
-	for _, q := range p.Questions {
-		if i := slices.IndexFunc(r.Answers, func(a answer) bool { return a.Name == q.Name }); i >= 0 {
-			if decoded.Beliefs[q.Name], err = r.Answers[i].belief(q); err != nil {
-				break
-			}
+	verdicts := map[string]client.Verdict{}
+	for _, a := range r.Answers {
+		if _, twice := verdicts[a.Name]; twice {
+			return client.Reply{Tokens: r.Usage}, client.Malformed("a question is answered twice")
 		}
+		verdict := client.Verdict{Type: a.Type, Yes: a.Probability, Choice: a.Choice, Probabilities: client.Belief{}}
+		for _, p := range a.Probabilities {
+			verdict.Probabilities[p.Value] = p.Probability
+		}
+		if len(verdict.Probabilities) < len(a.Probabilities) {
+			return client.Reply{Tokens: r.Usage}, client.Malformed("an option is listed twice")
+		}
+		verdicts[a.Name] = verdict
 	}
-	return decoded, err
-}
-
-func (a *answer) belief(q prompt.Question) (client.Belief, error) {
-	switch {
-	case a.Type == "refusal":
-		return nil, client.ErrRefused
-	case q.YesNo:
-		return client.Predicate(a.Probability)
-	}
-	belief := client.Belief{}
-	for _, p := range a.Probabilities {
-		belief[p.Value] = p.Probability
-	}
-	if len(belief) < len(a.Probabilities) {
-		return nil, client.Malformed("an option is listed twice")
-	}
-	return belief, belief.CheckChoice(a.Choice, len(q.Choices))
+	return client.ReplyOf(verdicts, r.Usage, p)
 }

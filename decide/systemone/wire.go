@@ -48,7 +48,7 @@ type reply struct {
 
 type answer struct {
 	Type          string        `json:"type"`
-	Noul          *float64      `json:"noul"`
+	Yes           *float64      `json:"noul"`
 	Choice        string        `json:"choice"`
 	Probabilities client.Belief `json:"probabilities"`
 }
@@ -75,27 +75,12 @@ func (format) Encode(model string, p *prompt.Prompt) any {
 
 func (format) Decode(body []byte, p *prompt.Prompt) (client.Reply, error) {
 	var r reply
-	err := client.Unmarshal(body, &r)
-	decoded := client.Reply{Beliefs: map[string]client.Belief{}, Tokens: r.Usage}
-	if err != nil {
-		return decoded, err
+	if err := client.Unmarshal(body, &r); err != nil {
+		return client.Reply{Tokens: r.Usage}, err
 	}
-	for _, q := range p.Questions {
-		if a, ok := r.Answers[q.Name]; ok {
-			if decoded.Beliefs[q.Name], err = a.belief(q); err != nil {
-				break
-			}
-		}
+	verdicts := map[string]client.Verdict{}
+	for name, a := range r.Answers {
+		verdicts[name] = client.Verdict(a)
 	}
-	return decoded, err
-}
-
-func (a *answer) belief(q prompt.Question) (client.Belief, error) {
-	switch {
-	case a.Type == "refusal":
-		return nil, client.ErrRefused
-	case q.YesNo:
-		return client.Predicate(a.Noul)
-	}
-	return a.Probabilities, a.Probabilities.CheckChoice(a.Choice, len(q.Choices))
+	return client.ReplyOf(verdicts, r.Usage, p)
 }

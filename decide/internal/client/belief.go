@@ -13,16 +13,39 @@ const (
 	epsilon  = 1e-3
 )
 
-// Predicate returns the belief of a yes/no answer, given the probability of yes.
-func Predicate(yes *float64) (Belief, error) {
-	if yes == nil {
-		return nil, Malformed("a yes/no answer has no probability")
-	}
-	return Belief{prompt.Yes: *yes, prompt.No: 1 - *yes}, nil
+// Verdict is a decision service's answer to one question: the probability of yes, or a choice with those of all the choices.
+type Verdict struct {
+	Type          string
+	Yes           *float64
+	Choice        string
+	Probabilities Belief
 }
 
-// CheckChoice checks that a belief is a whole distribution over n choices, and agrees with the choice that came with it.
-func (b Belief) CheckChoice(choice string, n int) error {
+// ReplyOf checks the verdicts on a prompt's questions, which are by name.
+func ReplyOf(verdicts map[string]Verdict, tokens Tokens, p *prompt.Prompt) (reply Reply, err error) {
+	reply = Reply{Beliefs: map[string]Belief{}, Tokens: tokens}
+	for _, q := range p.Questions {
+		if verdict, answered := verdicts[q.Name]; answered && err == nil {
+			reply.Beliefs[q.Name], err = verdict.belief(q)
+		}
+	}
+	return reply, err
+}
+
+func (v Verdict) belief(q prompt.Question) (Belief, error) {
+	switch {
+	case v.Type == "refusal":
+		return nil, ErrRefused
+	case !q.YesNo:
+		return v.Probabilities, v.Probabilities.checkChoice(v.Choice, len(q.Choices))
+	case v.Yes == nil:
+		return nil, Malformed("a yes/no answer has no probability")
+	}
+	return Belief{prompt.Yes: *v.Yes, prompt.No: 1 - *v.Yes}, nil
+}
+
+// checkChoice checks that a belief is a whole distribution over n choices, and agrees with the choice that came with it.
+func (b Belief) checkChoice(choice string, n int) error {
 	chosen, ok := b[choice]
 	switch {
 	case len(b) == 0 || choice == "":

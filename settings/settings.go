@@ -106,6 +106,8 @@ func CheckName(name string) error {
 	return nil
 }
 
+const longestAnswerWaitMS = 600_000
+
 // Validate returns the first thing wrong with the settings.
 func (s *Settings) Validate() error {
 	for kind, threshold := range s.Thresholds {
@@ -126,6 +128,16 @@ func (s *Settings) Validate() error {
 		if scheme, _, _ := strings.Cut(computer.CDP, "://"); computer.CDP != "" && !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
 			return fmt.Errorf(`computers.%s.cdp: is not an address; write one like "http://127.0.0.1:9222"`, name)
 		}
+	}
+	if s.AnswerWaitMS < 0 || s.AnswerWaitMS > longestAnswerWaitMS {
+		return fmt.Errorf("answer_wait_ms: %d is out of range; use 1 to %d, as a question stays open no longer", s.AnswerWaitMS, longestAnswerWaitMS)
+	}
+	paths := append([]string{s.BrowserPath, s.DownloadFolder}, s.Policy.UploadFolders...)
+	for _, computer := range s.Computers {
+		paths = append(paths, computer.Profile)
+	}
+	if at := slices.IndexFunc(paths, func(path string) bool { return strings.HasPrefix(path, "~") }); at >= 0 {
+		return fmt.Errorf("%q: only a shell knows what ~ stands for; write the whole path", paths[at])
 	}
 	_, err := policy.New(s.Policy)
 	return err

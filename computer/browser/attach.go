@@ -47,6 +47,9 @@ func socketAddress(ctx context.Context, address string) (string, error) {
 	var version struct {
 		Socket string `json:"webSocketDebuggerUrl"`
 	}
-	err = json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&version)
-	return version.Socket, err
+	if json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&version) != nil || version.Socket == "" {
+		// Chromium answers 500 when it is addressed by any name but localhost.
+		return "", fmt.Errorf("/json/version gave %q and no socket; a browser must be addressed by its IP address or as localhost", response.Status)
+	}
+	return version.Socket, nil
 }

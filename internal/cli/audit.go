@@ -44,6 +44,7 @@ func auditCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "text, json (one object a line) or csv")
+	completeFlag(cmd, "format", oneOf("text", "json", "csv"))
 	cmd.Flags().StringVar(&run, "run", "", "only the run of this `id`")
 	cmd.Flags().DurationVar(&since, "since", 0, "only what is newer than this, such as 24h")
 	return cmd

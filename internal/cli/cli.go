@@ -2,14 +2,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"unicode"
@@ -33,6 +31,7 @@ func Main() int {
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(mcpCommand(), serveCommand(), viewCommand(), toolsCommand(), runCommand(), skillsCommand(), learnCommand(), auditCommand(), credentialsCommand(), loginCommand(), doctorCommand())
+	root.AddCommand(versionCommand())
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
@@ -42,11 +41,6 @@ func Main() int {
 		say(os.Stderr, "errand: %v", err)
 		return 2
 	}
-}
-
-func version() string {
-	info, _ := debug.ReadBuildInfo()
-	return cmp.Or(info, &debug.BuildInfo{}).Main.Version
 }
 
 // say prints a line. Text from a page must not reach the terminal as escape codes.
@@ -70,6 +64,8 @@ func withExecutor(use func(*errand.Executor) error) error {
 
 // withOptions runs use on an executor, and closes it.
 func withOptions(options errand.Options, use func(*errand.Executor) error) error {
+	// A reader that has gone must not end the process before its browsers have been cleared away.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	x, err := errand.New(options)
 	if err != nil {
 		return err

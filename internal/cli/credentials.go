@@ -2,21 +2,17 @@ package cli
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/errand/errand/internal/credentials"
-	"github.com/errand/errand/settings"
 )
 
 func credentialsCommand() *cobra.Command {
-	folder := credentials.Folder(new(settings.Settings).Path("credentials"))
+	folder := credentialFolder()
 	list := func(*cobra.Command, []string) error {
 		all, err := folder.List()
 		for _, c := range all {
@@ -28,26 +24,13 @@ func credentialsCommand() *cobra.Command {
 	var withTOTP bool
 	add := &cobra.Command{
 		Use: "add NAME", Short: "Store a secret, read from the terminal or standard input, and bind it", Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			read := func(what string) string {
-				var line []byte
-				if !atTerminal() {
-					line = []byte(strings.TrimRight(readLine(), "\r\n"))
-				} else if fmt.Fprintf(os.Stderr, "%s: ", what); err == nil {
-					line, err = term.ReadPassword(int(os.Stdin.Fd()))
-					fmt.Fprintln(os.Stderr)
-				}
-				if len(line) == 0 && err == nil {
-					err = errors.New("the " + what + " is empty")
-				}
-				return string(line)
-			}
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var secret, seed string
 			if credential.Name = args[0]; credential.SecretEnv+credential.TOTPEnv == "" {
-				secret = read("secret")
+				secret, err = readSecret(cmd.Context(), "secret")
 			}
-			if withTOTP {
-				seed = read("TOTP seed")
+			if withTOTP && err == nil {
+				seed, err = readSecret(cmd.Context(), "TOTP seed")
 			}
 			if err != nil {
 				return err
@@ -60,11 +43,12 @@ func credentialsCommand() *cobra.Command {
 	add.Flags().StringVar(&credential.SecretEnv, "env", "", "take the secret from this environment `variable`, not the keyring")
 	add.Flags().StringVar(&credential.TOTPEnv, "totp-env", "", "take the TOTP seed from this environment `variable`")
 	add.Flags().BoolVar(&withTOTP, "totp", false, "also store a TOTP seed in the keyring")
+	add.MarkFlagsMutuallyExclusive("totp", "totp-env")
 
 	cmd := &cobra.Command{Use: "credentials", Short: "Keep secrets that agents can have typed but never see", Args: cobra.NoArgs, RunE: list}
 	cmd.AddCommand(add,
 		&cobra.Command{Use: "list", Short: "List the credentials and their bindings", Args: cobra.NoArgs, RunE: list},
-		&cobra.Command{Use: "remove NAME", Short: "Forget a credential", Args: cobra.ExactArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+		&cobra.Command{Use: "remove NAME", Short: "Forget a credential", Args: cobra.ExactArgs(1), ValidArgsFunction: completing(credentialNames), RunE: func(_ *cobra.Command, args []string) error {
 			return folder.Remove(args[0])
 		}},
 	)

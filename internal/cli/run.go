@@ -25,7 +25,7 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run (FILE | --skill NAME)", Short: "Run the subtask in a JSON file (- for standard input), or a skill", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			start, err := starter(args, skill, inputs)
+			start, err := starter(cmd.Context(), args, skill, inputs)
 			if err != nil {
 				return err
 			}
@@ -51,11 +51,13 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&skill.Computer, "computer", "", "the `name` of the computer to run on")
 	cmd.Flags().StringVar(&skill.URL, "url", "", "start at this `address` instead")
 	cmd.Flags().BoolVar(&skill.AllowIrreversible, "allow-irreversible", false, "go up to an irreversible step and hold it for the person")
+	completeFlag(cmd, "skill", completing(skillNames))
+	completeFlag(cmd, "computer", completing(computerNames))
 	return cmd
 }
 
 // starter returns the first call of `errand run`. The flags apply to a file's subtask as to a skill.
-func starter(args []string, flags task.RunSkill, inputs []string) (func(context.Context, *errand.Executor) (*task.Result, error), error) {
+func starter(ctx context.Context, args []string, flags task.RunSkill, inputs []string) (func(context.Context, *errand.Executor) (*task.Result, error), error) {
 	flags.Inputs = task.Inputs{}
 	for _, input := range inputs {
 		name, value, ok := strings.Cut(input, "=")
@@ -70,24 +72,30 @@ func starter(args []string, flags task.RunSkill, inputs []string) (func(context.
 	if flags.Name != "" {
 		return func(ctx context.Context, x *errand.Executor) (*task.Result, error) { return x.RunSkill(ctx, flags) }, nil
 	}
-	subtask, err := readSubtask(args[0], flags)
+	subtask, err := readSubtask(ctx, args[0], flags)
 	return func(ctx context.Context, x *errand.Executor) (*task.Result, error) { return x.Run(ctx, subtask) }, err
 }
 
 // readFile reads a text file, or standard input for "-", and returns what to call it in a message.
-func readFile(path string, limit int) (name string, data []byte, err error) {
+func readFile(ctx context.Context, path string, limit int) (name string, data []byte, err error) {
 	if path == "-" {
-		data, err = textfile.Read(os.Stdin, limit)
+		data, err = interruptible(ctx, func() ([]byte, error) { return textfile.Read(os.Stdin, limit) })
 		return "standard input", data, err
 	}
 	data, err = textfile.ReadFile(path, limit)
 	return path, data, err
 }
 
-func readSubtask(path string, flags task.RunSkill) (subtask task.Subtask, err error) {
-	path, data, err := readFile(path, task.MaxRequest)
+func readSubtask(ctx context.Context, path string, flags task.RunSkill) (subtask task.Subtask, err error) {
+	path, data, err := readFile(ctx, path, task.MaxRequest)
 	if err == nil {
-		err = task.Decode(data, &subtask)
+		var file struct {
+			task.Subtask
+			// Schema tells an editor how to check the file.
+			Schema string `json:"$schema"`
+		}
+		err = task.Decode(data, &file)
+		subtask = file.Subtask
 	}
 	if err == nil {
 		for name, value := range subtask.Inputs {

@@ -31,7 +31,7 @@ func skillsCommand() *cobra.Command {
 		})
 	}
 	each := func(use, short string, do func(*cobra.Command, *errand.Executor, string) error) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		return &cobra.Command{Use: use, Short: short, Args: cobra.MinimumNArgs(1), ValidArgsFunction: completing(skillNames), RunE: func(cmd *cobra.Command, args []string) error {
 			return withExecutor(func(x *errand.Executor) error {
 				for _, arg := range args {
 					if err := do(cmd, x, arg); err != nil {
@@ -57,7 +57,7 @@ func skillsCommand() *cobra.Command {
 	})
 	export.Flags().StringVar(&folder, "to", "", "write NAME.json into this `folder`")
 	imports := each("import FILE...", "Check skill files and save them", func(cmd *cobra.Command, x *errand.Executor, path string) error {
-		path, file, err := readFile(path, replay.MaxSkill)
+		path, file, err := readFile(cmd.Context(), path, replay.MaxSkill)
 		name := ""
 		if err == nil {
 			name, err = x.ImportSkill(cmd.Context(), file, replace)
@@ -68,6 +68,7 @@ func skillsCommand() *cobra.Command {
 		say(os.Stdout, "Imported %s.", name)
 		return nil
 	})
+	imports.ValidArgsFunction = nil // It takes files.
 	imports.Flags().BoolVar(&replace, "replace", false, "replace a skill of the same name")
 
 	cmd := &cobra.Command{Use: "skills", Short: "List, show, export, import and forget skills", Args: cobra.NoArgs, RunE: list}

@@ -73,12 +73,42 @@ func readLine() string {
 // prompt returns the line that the person types, or "" once the command is interrupted.
 func prompt(ctx context.Context, question string) string {
 	fmt.Fprint(os.Stderr, question)
-	typed := make(chan string, 1)
-	go func() { typed <- strings.TrimSpace(readLine()) }()
+	line, _ := interruptible(ctx, func() (string, error) { return readLine(), nil })
+	return strings.TrimSpace(line)
+}
+
+// readSecret reads a line from standard input, unseen if that is a terminal.
+func readSecret(ctx context.Context, what string) (secret string, err error) {
+	read := func() (string, error) { return strings.TrimRight(readLine(), "\r\n"), nil }
+	stdin := int(os.Stdin.Fd())
+	if state, err := term.GetState(stdin); err == nil {
+		defer term.Restore(stdin, state) //nolint:errcheck // An interrupted read would leave the echo off.
+		defer fmt.Fprintln(os.Stderr)
+		fmt.Fprintf(os.Stderr, "%s: ", what)
+		read = func() (string, error) {
+			line, err := term.ReadPassword(stdin)
+			return string(line), err
+		}
+	}
+	if secret, err = interruptible(ctx, read); err == nil && secret == "" {
+		err = fmt.Errorf("the %s is empty", what)
+	}
+	return secret, err
+}
+
+// interruptible returns what read does, unless the command is interrupted first. A read of standard input cannot itself be ended.
+func interruptible[T any](ctx context.Context, read func() (T, error)) (none T, _ error) {
+	var value T
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		ended <- err
+	}()
 	select {
-	case line := <-typed:
-		return line
+	case err := <-ended:
+		return value, err
 	case <-ctx.Done():
-		return ""
+		return none, context.Cause(ctx)
 	}
 }

@@ -24,5 +24,6 @@ func toolsCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&format, "format", server.Formats[0], "one of "+strings.Join(server.Formats, ", "))
+	completeFlag(command, "format", oneOf(server.Formats...))
 	return command
 }

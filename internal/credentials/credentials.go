@@ -3,11 +3,11 @@
 package credentials
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +18,7 @@ import (
 	"github.com/pquerna/otp/totp"
 	"github.com/zalando/go-keyring"
 
+	"github.com/errand/errand/screen"
 	"github.com/errand/errand/task"
 )
 
@@ -31,6 +32,9 @@ type Credential struct {
 	// SecretEnv and TOTPEnv name environment variables. Where one is empty, the keyring is asked.
 	SecretEnv string `json:"secret_env,omitempty"`
 	TOTPEnv   string `json:"totp_env,omitempty"`
+	// Account is its name in the keyring. Each Add makes a new one, as the keyring is shared by every folder
+	// of state, and a secret must never come under the binding of another credential of the same name.
+	Account string `json:"account,omitempty"`
 }
 
 // Folder holds a file for each credential.
@@ -45,8 +49,8 @@ func (f Folder) path(name string) (string, error) {
 
 // OriginOf returns the scheme, host and port of an address, in one spelling.
 func OriginOf(address string) (string, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	parsed := screen.SiteOf(address)
+	if parsed.Scheme != "http" && parsed.Scheme != "https" {
 		return "", fmt.Errorf("%.70q is not an origin; write one like https://app.example.com", address)
 	}
 	host := strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
@@ -70,16 +74,36 @@ func (f Folder) Add(c Credential, secret, seed string) error {
 	if _, err := code(seed); seed != "" && err != nil {
 		return err
 	}
-	for account, value := range map[string]string{c.Name: secret, c.Name + task.TOTPSuffix: seed} {
+	if secret+seed != "" {
+		c.Account = c.Name + " " + rand.Text()[:8]
+	}
+	for account, value := range map[string]string{c.Account: secret, c.Account + task.TOTPSuffix: seed} {
 		if value == "" {
 			continue
 		}
 		if err := keyring.Set(service, account, value); err != nil {
-			return fmt.Errorf("the OS keyring cannot be used; name an environment variable instead: %w", err)
+			return fmt.Errorf("the OS keyring cannot be used; name an environment variable with --env instead: %w", err)
 		}
 	}
+	replaced, _ := f.Get(c.Name)               // There may be none.
 	data, _ := json.MarshalIndent(c, "", "  ") // It is plain data.
-	return errors.Join(os.MkdirAll(string(f), 0o700), os.WriteFile(path, data, 0o600))
+	if err := errors.Join(os.MkdirAll(string(f), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
+		return errors.Join(err, c.forget())
+	}
+	return replaced.forget()
+}
+
+// forget takes the credential's secrets out of the keyring.
+func (c *Credential) forget() error {
+	if c.Account == "" {
+		return nil
+	}
+	for _, account := range []string{c.Account, c.Account + task.TOTPSuffix} {
+		if err := keyring.Delete(service, account); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+			return fmt.Errorf("%q could not be taken out of the OS keyring; unlock that and try again: %w", account, err)
+		}
+	}
+	return nil
 }
 
 // Get returns the named credential.
@@ -99,7 +123,11 @@ func (f Folder) Get(name string) (c Credential, err error) {
 func (f Folder) List() (all []Credential, err error) {
 	files, _ := os.ReadDir(string(f)) // No folder is no credentials.
 	for _, file := range files {
-		c, err := f.Get(strings.TrimSuffix(file.Name(), ".json"))
+		name, ours := strings.CutSuffix(file.Name(), ".json")
+		if !ours {
+			continue
+		}
+		c, err := f.Get(name)
 		if err != nil {
 			return nil, err
 		}
@@ -110,11 +138,13 @@ func (f Folder) List() (all []Credential, err error) {
 
 // Remove forgets a credential and its secrets.
 func (f Folder) Remove(name string) error {
-	if _, err := f.Get(name); err != nil {
+	c, err := f.Get(name)
+	if err != nil {
 		return err
 	}
-	// It may have been kept in the environment only.
-	_, _ = keyring.Delete(service, name), keyring.Delete(service, name+task.TOTPSuffix)
+	if err := c.forget(); err != nil {
+		return err
+	}
 	path, _ := f.path(name)
 	return os.Remove(path)
 }
@@ -130,18 +160,18 @@ func (c *Credential) Bound(address, app string) error {
 
 // Reveal returns the secret or, for a one-time password, the current code.
 func (c *Credential) Reveal(oneTime bool) (string, error) {
-	account, variable := c.Name, c.SecretEnv
+	suffix, variable := "", c.SecretEnv
 	if oneTime {
-		account, variable = c.Name+task.TOTPSuffix, c.TOTPEnv
+		suffix, variable = task.TOTPSuffix, c.TOTPEnv
 	}
 	value, err := os.Getenv(variable), error(nil)
 	if variable == "" {
-		value, err = keyring.Get(service, account)
+		value, err = keyring.Get(service, c.Account+suffix)
 	} else if value == "" {
 		err = fmt.Errorf("the environment variable %s is not set for Errand", variable)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the credential %q cannot be read: %w", account, err)
+		return "", fmt.Errorf("the credential %q cannot be read: %w", c.Name+suffix, err)
 	}
 	if oneTime {
 		return code(value)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -76,7 +77,11 @@ func withProgress(ctx context.Context, request *mcp.CallToolRequest) context.Con
 	if token == nil {
 		return ctx
 	}
+	// Progress must rise with each notification, also when subtasks run side by side.
+	var inTurn sync.Mutex
 	return errand.WithProgress(ctx, func(step task.StepResult) {
+		inTurn.Lock()
+		defer inTurn.Unlock()
 		steps++
 		// A client that has stopped listening is no reason to stop the run.
 		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{

@@ -15,7 +15,7 @@ demo: browser
 	go run ./examples/demo
 
 test: browser node_modules $(TOOLS)/cua/ready $(TOOLS)/mcp/ready
-	@scripts/need gcc libc6-dev $(DESKTOP)
+	@scripts/need gcc libc6-dev $(DESKTOP) gnome-keyring dbus-bin
 	go test -race -p 2 -timeout 12m ./...
 	go -C decide/conformance test ./...
 
@@ -41,6 +41,34 @@ miniwob: browser
 
 llama:
 	decide/models/try-llama
+
+.PHONY: docs faults soak fuzz vulncheck release check-install
+
+docs:
+	go run ./internal/tools/reference
+
+faults: browser
+	go test ./e2e/faults -v -skip Soak -timeout 1h -full
+
+soak: browser
+	go test ./e2e/faults -v -run Soak -timeout 1h -runs 5000
+
+fuzz:
+	scripts/fuzz
+
+# This needs the network, for the database.
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
+
+GORELEASER ?= go run github.com/goreleaser/goreleaser/v2@v2.17.0
+
+release:
+	$(GORELEASER) release --snapshot --clean
+
+# This installs the package from `make release`, and removes it again.
+check-install: browser
+	@scripts/need chromium-sandbox python3
+	scripts/check-install dist/errand_*_$$(dpkg --print-architecture).deb
 
 node_modules: package.json package-lock.json
 	@scripts/need npm

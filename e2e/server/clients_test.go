@@ -21,10 +21,15 @@ type job struct {
 	Answers []string `json:"answers"`
 }
 
+// python is the interpreter for which the Makefile has installed the MCP client.
+func python() string {
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
+	return filepath.Join(cache, "errand-tools", "mcp", "bin", "python")
+}
+
 func TestOfficialClientsFinishASubtaskAndAnApproval(t *testing.T) {
 	t.Parallel()
-	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
-	for script, program := range map[string]string{"client.py": filepath.Join(cache, "errand-tools", "mcp", "bin", "python"), "client.js": "node"} {
+	for script, program := range map[string]string{"client.py": python(), "client.js": "node"} {
 		for _, transport := range []string{"stdio", "http"} {
 			for _, current := range []bool{false, true} {
 				t.Run(fmt.Sprintf("%s/%s/current=%t", script, transport, current), func(t *testing.T) {

@@ -36,14 +36,20 @@ type object = map[string]any
 
 var binary string
 
+// buildFlags build a program as the tests were, so that a race makes it exit with an error.
+func buildFlags() []string {
+	flags := []string{"-buildvcs=false", "-ldflags=-s -w"}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race")
+	}
+	return flags
+}
+
 func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "errand-server-test")
 	binary = filepath.Join(folder, "errand")
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary)
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		build.Args = append(build.Args, "-race") // A race then makes the server exit with an error.
-	}
-	build.Args, build.Stderr = append(build.Args, "../../cmd/errand"), os.Stderr
+	build := exec.Command("go", slices.Concat([]string{"build", "-o", binary}, buildFlags(), []string{"../../cmd/errand"})...)
+	build.Stderr = os.Stderr
 	if err == nil {
 		err = build.Run()
 	}

@@ -15,6 +15,9 @@ const mostAskings = 3
 
 // Act takes one step, through the same gate as any other. For one that the gate holds, it asks the person.
 func (x *Executor) Act(ctx context.Context, request task.Act) (*task.Result, error) {
+	if request.RequestID != "" {
+		return once(ctx, x, request, x.Act)
+	}
 	if err := request.Validate(); err != nil {
 		return nil, err
 	}
@@ -66,11 +69,14 @@ func (x *Executor) UseCredential(ctx context.Context, request task.UseCredential
 		name += task.TOTPSuffix
 	}
 	step := task.Step{Op: task.Credential, Value: task.Guesses{name}, ID: request.ID, Name: request.Field, Role: request.Role, In: request.In, Nth: request.Nth}
-	return x.Act(ctx, task.Act{Target: request.Target, Step: step})
+	return x.Act(ctx, task.Act{Target: request.Target, Once: request.Once, Step: step})
 }
 
 // Batch takes steps in order, and stops at the first that fails.
 func (x *Executor) Batch(ctx context.Context, request task.Batch) (*task.Result, error) {
+	if request.RequestID != "" {
+		return once(ctx, x, request, x.Batch)
+	}
 	if err := request.Validate(); err != nil {
 		return nil, err
 	}

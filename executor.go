@@ -109,7 +109,7 @@ func (x *Executor) openStore(ctx context.Context) (*store.Store, error) {
 	defer x.storeMu.Unlock()
 	var err error
 	if x.store == nil {
-		x.store, err = store.Open(ctx, x.settings.Path("errand.db"))
+		x.store, err = store.Open(ctx, x.settings.Store())
 		if err == nil {
 			x.learner.Start(x.store)
 		}
@@ -119,6 +119,9 @@ func (x *Executor) openStore(ctx context.Context) (*store.Store, error) {
 
 // Run carries out a subtask, or continues one that handed back.
 func (x *Executor) Run(ctx context.Context, subtask task.Subtask) (*task.Result, error) {
+	if subtask.RequestID != "" {
+		return once(ctx, x, subtask, x.Run)
+	}
 	if err := subtask.Validate(); err != nil {
 		return nil, err
 	}

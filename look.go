@@ -22,6 +22,9 @@ const passageSize = 9000
 
 // Open loads a page, or changes tab, and returns the compact screen.
 func (x *Executor) Open(ctx context.Context, request task.Open) (*task.Look, error) {
+	if request.RequestID != "" {
+		return once(ctx, x, request, x.Open)
+	}
 	if err := request.Validate(); err != nil {
 		return nil, err
 	}

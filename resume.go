@@ -63,7 +63,7 @@ func (x *Executor) resume(ctx context.Context, again task.Subtask) (*task.Result
 	err := r.amend(again)
 	var result *task.Result
 	if err == nil {
-		result, err = r.execute(ctx)
+		result, err = r.proceed(ctx)
 	}
 	if err != nil {
 		x.waiting.keep(r)

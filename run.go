@@ -40,6 +40,8 @@ type run struct {
 	held *offer
 	// decisions holds the ids of the run's sure decisions, each with whether it was carried out.
 	decisions map[string]bool
+	// tied is the request that the run began under, until the person lets it start.
+	tied *identity
 
 	*call
 }

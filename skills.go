@@ -65,6 +65,9 @@ func loadSkill(ctx context.Context, db *store.Store, name string) (*replay.Skill
 
 // RunSkill runs a saved skill with new inputs.
 func (x *Executor) RunSkill(ctx context.Context, request task.RunSkill) (*task.Result, error) {
+	if request.RequestID != "" {
+		return once(ctx, x, request, x.RunSkill)
+	}
 	var skill *replay.Skill
 	if err := x.withStore(ctx, func(db *store.Store) (err error) {
 		skill, err = loadSkill(ctx, db, request.Name)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/errand/errand/decide"
 	"github.com/errand/errand/internal/policy"
+	"github.com/errand/errand/internal/store"
 	"github.com/errand/errand/internal/textfile"
 )
 
@@ -28,6 +29,8 @@ type Settings struct {
 	DefaultComputer string `toml:"default_computer"`
 	// BrowserPath is the browser to launch. Empty looks for one.
 	BrowserPath string `toml:"browser_path"`
+	// Database is the address of a PostgreSQL database to keep the store in. Empty is ERRAND_DATABASE, or else a file in Home.
+	Database string `toml:"database"`
 	// AnswerWaitMS is how long a call waits for the person. Zero is 50 s.
 	AnswerWaitMS int `toml:"answer_wait_ms"`
 	// DownloadFolder is where downloads go. Empty is "downloads" in Home.
@@ -110,6 +113,9 @@ const longestAnswerWaitMS = 600_000
 
 // Validate returns the first thing wrong with the settings.
 func (s *Settings) Validate() error {
+	if address := s.database(); address != "" && !store.IsShared(address) {
+		return errors.New(`database, or ERRAND_DATABASE: is not a PostgreSQL address; write one like "postgres://user@host/errand"`)
+	}
 	for kind, threshold := range s.Thresholds {
 		if !slices.Contains(decide.Kinds, kind) {
 			return fmt.Errorf("thresholds.%s: is not a kind of decision; use one of %q", kind, decide.Kinds)
@@ -151,6 +157,11 @@ func (s *Settings) Path(parts ...string) string {
 	}
 	return filepath.Join(append([]string{home}, parts...)...)
 }
+
+func (s *Settings) database() string { return cmp.Or(s.Database, os.Getenv("ERRAND_DATABASE")) }
+
+// Store returns the address or path of the store.
+func (s *Settings) Store() string { return cmp.Or(s.database(), s.Path("errand.db")) }
 
 // Downloads returns the folder that downloads go to.
 func (s *Settings) Downloads() string {

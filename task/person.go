@@ -40,6 +40,7 @@ const (
 // UseCredential asks for a stored secret to be typed into a field.
 type UseCredential struct {
 	Target
+	Once
 	// Name is the credential's, and Kind "secret" or "totp".
 	Name string `json:"name"`
 	Kind string `json:"kind,omitempty"`

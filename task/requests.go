@@ -3,6 +3,7 @@ package task
 // Open asks for a page, or another tab, and the screen there.
 type Open struct {
 	Target
+	Once
 	Move
 }
 
@@ -26,12 +27,14 @@ type ReadText struct {
 // Act asks for one step.
 type Act struct {
 	Target
+	Once
 	Step
 }
 
 // Batch asks for steps in order, stopping at the first that fails.
 type Batch struct {
 	Target
+	Once
 	Steps []BatchStep `json:"steps"`
 }
 
@@ -51,6 +54,7 @@ type Verify struct {
 // RunSkill asks for a saved skill to be run with new inputs.
 type RunSkill struct {
 	Target
+	Once
 	Name   string `json:"name"`
 	Inputs Inputs `json:"inputs,omitempty"`
 	// URL replaces the skill's start page.

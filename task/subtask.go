@@ -42,6 +42,7 @@ func (t Target) NamesWindow() bool { return t.App != "" || t.PID != 0 || t.Windo
 // Subtask is one bounded job.
 type Subtask struct {
 	Target
+	Once
 	// Goal says what is wanted, in plain words.
 	Goal string `json:"goal,omitempty"`
 	// Inputs are the only text that may be typed.

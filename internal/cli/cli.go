@@ -79,7 +79,7 @@ func withStore(ctx context.Context, use func(*store.Store) error) error {
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(ctx, loaded.Path("errand.db"))
+	db, err := store.Open(ctx, loaded.Store())
 	if err != nil {
 		return err
 	}

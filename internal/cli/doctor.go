@@ -57,11 +57,11 @@ func examinations() []examination {
 			return settings.File(), unreadable
 		}},
 		{"store", func(ctx context.Context) (string, error) {
-			opened, err := store.Open(ctx, loaded.Path("errand.db"))
+			opened, err := store.Open(ctx, loaded.Store())
 			if err != nil {
 				return "", err
 			}
-			return loaded.Path("errand.db"), opened.Close()
+			return store.Describe(loaded.Store()), opened.Close()
 		}},
 		{"browser", func(ctx context.Context) (string, error) {
 			started := time.Now()

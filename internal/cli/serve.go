@@ -60,7 +60,7 @@ func withServer(ctx context.Context, listen string, aliases []string, agentToken
 	return withOptions(errand.Options{Settings: loaded, Watched: true}, func(x *errand.Executor) error {
 		s, err := server.New(x, server.Options{
 			Address: address, AgentToken: agentToken, PersonToken: cmp.Or(os.Getenv("ERRAND_VIEW_TOKEN"), rand.Text()),
-			Version: version(), Store: loaded.Path("errand.db"),
+			Version: version(), Store: loaded.Store(),
 		})
 		if err != nil {
 			return err

@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -12,6 +12,8 @@ const (
 	SkillPrefix = "skill:"
 	// mostFailures in a row drop any other recording.
 	mostFailures = 3
+	// countDelay is how long runs are counted in memory. Every worker of a batch counts on the same row, and would queue for it.
+	countDelay = 5 * time.Second
 )
 
 // Recording is a stored recording and its record.
@@ -20,14 +22,11 @@ type Recording struct {
 	Runs, Failures int
 }
 
+func (r *Recording) fields() []any { return []any{&r.Key, &r.Data, &r.Runs, &r.Failures} }
+
 // Recording returns what is stored under a key, or nil.
 func (s *Store) Recording(ctx context.Context, key string) (*Recording, error) {
-	r := &Recording{Key: key}
-	err := s.db.QueryRowContext(ctx, "SELECT data, runs, failures FROM recordings WHERE key = $1", key).Scan(&r.Data, &r.Runs, &r.Failures)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	return r, err
+	return one(ctx, s, (*Recording).fields, "SELECT key, data, runs, failures FROM recordings WHERE key = $1", key)
 }
 
 // PutRecordings stores recordings in one atomic write, and adds each one's Runs to its record.
@@ -43,11 +42,35 @@ func (s *Store) PutRecordings(ctx context.Context, recordings ...Recording) erro
 
 // CountRun notes a verified run of a recording.
 func (s *Store) CountRun(key string) {
-	s.later("UPDATE recordings SET runs = runs + 1, streak = 0, used_at = $1 WHERE key = $2", time.Now().UnixMilli(), key)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.runs == nil {
+		s.runs, s.counting = map[string]int{}, after(countDelay, s.flushRuns)
+	}
+	s.runs[key]++
+}
+
+// flushRuns writes the counts, and what is queued.
+func (s *Store) flushRuns(ctx context.Context) error {
+	s.mu.Lock()
+	runs := s.runs
+	if s.runs = nil; runs != nil {
+		s.counting.Stop()
+	}
+	s.mu.Unlock()
+	var statements []statement
+	// In one order, so that two processes cannot deadlock.
+	for _, key := range slices.Sorted(maps.Keys(runs)) {
+		statements = append(statements, statement{"UPDATE recordings SET runs = runs + $1, streak = 0, used_at = $2 WHERE key = $3", []any{runs[key], time.Now().UnixMilli(), key}})
+	}
+	return s.commit(ctx, statements...)
 }
 
 // CountFailure notes a failed run of a recording, and drops one that keeps failing.
 func (s *Store) CountFailure(ctx context.Context, key string) error {
+	if err := s.flushRuns(ctx); err != nil {
+		return err
+	}
 	return s.commit(ctx,
 		statement{"UPDATE recordings SET failures = failures + 1, streak = streak + 1 WHERE key = $1", []any{key}},
 		statement{"DELETE FROM recordings WHERE key = $1 AND streak >= $2 AND key NOT LIKE $3", []any{key, mostFailures, SkillPrefix + "%"}},
@@ -61,7 +84,10 @@ func (s *Store) Forget(ctx context.Context, key string) error {
 
 // Skills returns every skill, the most used first.
 func (s *Store) Skills(ctx context.Context) ([]Recording, error) {
-	fields := func(r *Recording) []any { return []any{&r.Key, &r.Data, &r.Runs, &r.Failures} }
+	if err := s.flushRuns(ctx); err != nil {
+		return nil, err
+	}
 	// ';' is the character after ':', which makes the prefix a range of the index.
-	return collect(ctx, s, fields, "SELECT key, data, runs, failures FROM recordings WHERE key >= 'skill:' AND key < 'skill;' ORDER BY runs DESC, key")
+	key := "key" + s.dialect.bytewise
+	return query(ctx, s.db, (*Recording).fields, "SELECT key, data, runs, failures FROM recordings WHERE "+key+" >= 'skill:' AND "+key+" < 'skill;' ORDER BY runs DESC, key")
 }

@@ -1,43 +1,69 @@
-// Package store keeps Errand's records in SQLite. Callers replace inputs' values by their names first.
+// Package store keeps Errand's records in SQLite, or in PostgreSQL for machines to share.
+// Callers replace inputs' values by their names first.
 package store
 
 import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"database/sql/driver"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // The database/sql driver.
 )
 
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// flushDelay is how long a write that need not be durable waits for one that must, to share its sync.
-const flushDelay = 200 * time.Millisecond
+const (
+	// flushDelay is how long a write that need not be durable waits for one that must, to share its sync.
+	flushDelay = 200 * time.Millisecond
+	// writeLimit bounds a write to a database that has stopped answering.
+	writeLimit = 30 * time.Second
+)
 
-// Store is an open database. Several processes may share its file.
+// Store is an open database. Several processes may share it.
 type Store struct {
 	db *sql.DB
+	backend
+	dialect dialect
 
 	writeMu sync.Mutex // keeps queued writes in order
 
 	mu     sync.Mutex // guards the fields below
 	queued []statement
 	timer  *time.Timer
+	// runs counts, by key, the runs of recordings that are yet to be written, and counting is due to write them.
+	runs     map[string]int
+	counting *time.Timer
+
+	joinMu sync.Mutex // guards the fields below
+	self   string
+	leave  func() error
+}
+
+// backend is what SQLite and PostgreSQL do differently.
+type backend interface {
+	presence
+	// prepare comes before the migrations.
+	prepare(ctx context.Context) error
+	// Exclusively does work, such as a migration, while no other process does.
+	Exclusively(ctx context.Context, work func() error) error
+}
+
+// dialect is what they say differently.
+type dialect struct {
+	goose goose.Dialect
+	// bytewise makes a column compare as bytes, among tests one against $1, a list of numbers in JSON, and worker is who took River's job j.
+	bytewise, among, worker string
 }
 
 type statement struct {
@@ -45,52 +71,30 @@ type statement struct {
 	args  []any
 }
 
-// Open opens the store at path, making or upgrading it as needed.
-func Open(ctx context.Context, path string) (*Store, error) {
-	s, err := open(ctx, path)
+// Open opens the store at a path or a PostgreSQL address, making or upgrading it as needed.
+func Open(ctx context.Context, address string) (*Store, error) {
+	open := openSQLite
+	if IsShared(address) {
+		open = openPostgres
+	}
+	s, err := open(address)
+	if err == nil {
+		if err = s.Exclusively(ctx, func() error { return s.migrate(ctx) }); err != nil {
+			err = errors.Join(err, s.db.Close())
+		}
+	}
 	if err != nil {
-		return nil, fmt.Errorf("the store %s cannot be used: %w", path, err)
+		return nil, fmt.Errorf("the store %s cannot be used: %w", Describe(address), err)
 	}
 	return s, nil
 }
 
-func open(ctx context.Context, path string) (*Store, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	// Two processes that start together must not both migrate.
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, err
-	}
-	defer lock.Close()
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = file.Close() // Made here only to make it private.
-	}
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(10000)", "synchronous(FULL)"}}
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+options.Encode())
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(1)
-	if err := migrate(ctx, db); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return &Store{db: db}, nil
-}
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	var tables int
-	if err := db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&tables); err != nil {
-		return fmt.Errorf("it is damaged, and was left as it is; restore it from a backup or move it away: %w", err)
-	}
-	if tables == 0 {
-		if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
-			return err
-		}
+func (s *Store) migrate(ctx context.Context) error {
+	if err := s.prepare(ctx); err != nil {
+		return err
 	}
 	files, _ := fs.Sub(migrations, "migrations")
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
+	provider, err := goose.NewProvider(s.dialect.goose, s.db, files)
 	if err != nil {
 		return err
 	}
@@ -106,7 +110,15 @@ func migrate(ctx context.Context, db *sql.DB) error {
 }
 
 // Close writes what is queued and closes the database.
-func (s *Store) Close() error { return errors.Join(s.Flush(context.Background()), s.db.Close()) }
+func (s *Store) Close() error {
+	err := s.flushRuns(context.Background())
+	s.joinMu.Lock()
+	defer s.joinMu.Unlock()
+	if s.leave != nil {
+		err, s.leave = errors.Join(err, s.leave()), nil
+	}
+	return errors.Join(err, s.db.Close())
+}
 
 // Flush writes what is queued.
 func (s *Store) Flush(ctx context.Context) error { return s.commit(ctx) }
@@ -117,18 +129,28 @@ func (s *Store) later(query string, args ...any) {
 	defer s.mu.Unlock()
 	s.queued = append(s.queued, statement{query, args})
 	if s.timer == nil {
-		s.timer = time.AfterFunc(flushDelay, func() {
-			if err := s.Flush(context.Background()); err != nil {
-				slog.Warn("decisions and effects were not recorded", "error", err)
-			}
-		})
+		s.timer = after(flushDelay, s.Flush)
 	}
+}
+
+func after(delay time.Duration, flush func(context.Context) error) *time.Timer {
+	return time.AfterFunc(delay, func() {
+		if err := flush(context.Background()); err != nil {
+			slog.Warn("decisions, effects or counts were not recorded", "error", err)
+		}
+	})
 }
 
 // commit makes the queued writes and the given ones durable, in one transaction.
 func (s *Store) commit(ctx context.Context, statements ...statement) error {
+	_, err := s.change(ctx, statements...)
+	return err
+}
+
+// change is commit, and reports whether the last statement changed a row.
+func (s *Store) change(ctx context.Context, statements ...statement) (changed bool, err error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return false, err
 	}
 	s.writeMu.Lock()
 	defer s.writeMu.Unlock()
@@ -140,21 +162,53 @@ func (s *Store) commit(ctx context.Context, statements ...statement) error {
 	}
 	s.mu.Unlock()
 	if len(statements) == 0 {
-		return nil
+		return false, nil
 	}
 	// The queue holds other calls' writes, which this call's cancellation must not lose.
-	ctx = context.WithoutCancel(ctx)
+	err = s.transact(context.WithoutCancel(ctx), func(ctx context.Context, tx *sql.Tx) (err error) {
+		changed, err = execute(ctx, tx, statements...)
+		return err
+	})
+	return changed && err == nil, err
+}
+
+func (s *Store) transact(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
+	if s.Shared() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, writeLimit)
+		defer cancel()
+	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
-	for _, write := range statements {
-		if _, err := tx.ExecContext(ctx, write.query, write.args...); err != nil {
-			return errors.Join(err, tx.Rollback())
-		}
+	if err := work(ctx, tx); err != nil {
+		return errors.Join(err, tx.Rollback())
 	}
 	return tx.Commit()
 }
+
+func execute(ctx context.Context, tx *sql.Tx, statements ...statement) (changed bool, err error) {
+	for _, write := range statements {
+		for i, arg := range write.args {
+			// A page's text can hold bytes that PostgreSQL refuses.
+			value, _ := driver.DefaultParameterConverter.ConvertValue(arg)
+			if text, ok := value.(string); ok {
+				write.args[i] = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "?"), "?")
+			}
+		}
+		result, err := tx.ExecContext(ctx, write.query, write.args...)
+		if err != nil {
+			return false, err
+		}
+		rows, _ := result.RowsAffected() // Both drivers count them.
+		changed = rows > 0
+	}
+	return changed, nil
+}
+
+// Shared reports whether the store is on PostgreSQL.
+func (s *Store) Shared() bool { return s.dialect.goose == goose.DialectPostgres }
 
 // NewID returns a unique id with the given prefix. Later ids sort after earlier ones.
 func NewID(prefix string) string {
@@ -169,23 +223,37 @@ var (
 	lastID int64
 )
 
-// collect runs a query and scans each row with fields, which returns the places for its columns.
-func collect[T any](ctx context.Context, s *Store, fields func(*T) []any, query string, args ...any) ([]T, error) {
+// collect is query, after writing what is queued.
+func collect[T any](ctx context.Context, s *Store, fields func(*T) []any, text string, args ...any) ([]T, error) {
 	if err := s.Flush(ctx); err != nil {
 		return nil, err
 	}
-	rows, err := s.db.QueryContext(ctx, query, args...)
+	return query(ctx, s.db, fields, text, args...)
+}
+
+// one is query for a single row, and returns nil if there is none.
+func one[T any](ctx context.Context, s *Store, fields func(*T) []any, text string, args ...any) (*T, error) {
+	found, err := query(ctx, s.db, fields, text, args...)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
+}
+
+// query scans each row with fields, which returns the places for its columns.
+func query[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, text string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, text, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
 	var all []T
 	for rows.Next() {
-		var one T
-		if err := rows.Scan(fields(&one)...); err != nil {
+		var row T
+		if err := rows.Scan(fields(&row)...); err != nil {
 			return nil, err
 		}
-		all = append(all, one)
+		all = append(all, row)
 	}
 	return all, rows.Err()
 }

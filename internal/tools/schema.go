@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"cmp"
+
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/errand/errand/task"
@@ -48,6 +50,12 @@ func object(properties fields, required ...string) *schema {
 	return plainObject(properties, required...)
 }
 
+// acting is object for a tool that acts.
+func acting(properties fields, required ...string) *schema {
+	properties["request_id"] = cmp.Or(properties["request_id"], text(""))
+	return object(properties, required...)
+}
+
 func step() *schema {
 	return plainObject(fields{
 		"op":       choice(task.Ops...),
@@ -79,7 +87,7 @@ func check() *schema {
 }
 
 func subtaskSchema() *schema {
-	return object(fields{
+	return acting(fields{
 		"goal":     text("The job in plain words. Required unless resuming"),
 		"url":      text("Open this first"),
 		"inputs":   {Type: "object", AdditionalProperties: text(""), Description: "Name to literal: the only text that is typed. Never secrets. {name} in a step or check stands for one"},
@@ -94,7 +102,8 @@ func subtaskSchema() *schema {
 		"api_options": list(plainObject(fields{"tool": text(""), "description": text("")}), "Your own tools that might do the job; choosing one ends use_api"),
 		"save_as":     text("Keep the verified run as a skill of this name"),
 		"max_steps":   integer("Default 20"), "budget_ms": integer("Default 45000"), "cache": choice("auto", "refresh", "off"),
-		"resume": text("From continuation; other arguments override the first call's"), "choose": text("An option's id"), "context": text("A note for the decider"),
+		"request_id": text("A repeat with this id gets the first result and does nothing"),
+		"resume":     text("From continuation; other arguments override the first call's"), "choose": text("An option's id"), "context": text("A note for the decider"),
 		"computer": text(`Default "browser". "browser:NAME" is another with its own cookies; "desktop" is native windows`),
 		"app":      text("On a desktop, picks the window, as do pid and window_id. read_ui with none lists them"), "delivery_mode": choice("background", "foreground"),
 	})

@@ -67,7 +67,7 @@ func All() []*Tool {
 	}, {
 		Name:        "run_skill",
 		Description: "Run a saved skill with new inputs. Returns as run_subtask does.",
-		Schema:      object(fields{"name": text(""), "inputs": anyObject(), "url": text("Another start page"), "allow_irreversible": boolean("")}, "name"),
+		Schema:      acting(fields{"name": text(""), "inputs": anyObject(), "url": text("Another start page"), "allow_irreversible": boolean("")}, "name"),
 		call:        method((*errand.Executor).RunSkill),
 	}, {
 		Name:        "skills",
@@ -77,7 +77,7 @@ func All() []*Tool {
 	}, {
 		Name:        "open",
 		Description: "Load a page, move in history, or switch tabs. Returns the main controls, text and tabs.",
-		Schema: object(fields{
+		Schema: acting(fields{
 			"url": text(""), "go": choice("back", "forward", "reload"), "tab": text("Tab id"), "close_tab": text("Tab id"),
 			"viewport": plainObject(fields{"width": integer(""), "height": integer("")}),
 		}),
@@ -105,12 +105,12 @@ func All() []*Tool {
 	}, {
 		Name:        "act",
 		Description: "Take one step, written as in run_subtask's steps, with the text to fill in value. Returns its effect and what changed.",
-		Schema:      object(directStep(), "op"),
+		Schema:      acting(directStep(), "op"),
 		call:        method((*errand.Executor).Act),
 	}, {
 		Name:        "run_batch",
 		Description: "Take steps in order and stop at the first that fails.",
-		Schema:      object(fields{"steps": list(anyObject(), "Up to 50 steps as for act, each with an optional expect: a check as in run_subtask's success")}, "steps"),
+		Schema:      acting(fields{"steps": list(anyObject(), "Up to 50 steps as for act, each with an optional expect: a check as in run_subtask's success")}, "steps"),
 		call:        method((*errand.Executor).Batch),
 	}, {
 		Name: "verify", ReadOnly: true,
@@ -120,7 +120,7 @@ func All() []*Tool {
 	}, {
 		Name:        "use_credential",
 		Description: "Type a secret that the person has stored into a field of the site it is bound to. You never see it. As a step: op credential, its name in value.",
-		Schema: object(fields{
+		Schema: acting(fields{
 			"name": text("The credential's"), "kind": choice("secret", "totp"), "field": guesses("The field's label"), "id": text(""), "in": guesses(""),
 		}, "name"),
 		call: method((*errand.Executor).UseCredential),

@@ -52,6 +52,31 @@ func TestSettleGivesUpOnRequestsThatNeverEnd(t *testing.T) {
 	f.same("unfinished while polling", f.click("Tick").Unfinished, "")
 }
 
+func TestAWriteIsAwaitedAtTheAddressOfALongPoll(t *testing.T) {
+	for _, method := range []string{"GET", "POST"} {
+		t.Run(method, func(t *testing.T) {
+			f := openPage(t, `<button onclick="fetch('/api', {method: 'POST', body: 'new'}).then(() => this.textContent = 'Saved')">Save</button><button onclick="fetch('/news')">News</button>
+				<script>const poll = () => fetch('/api', {method: '`+method+`', cache: 'no-store'}).then(poll); addEventListener('hashchange', poll)</script>`)
+			news := make(chan bool, 1)
+			f.sites.HandleFunc("/news", func(http.ResponseWriter, *http.Request) { news <- true })
+			f.sites.HandleFunc("/api", func(w http.ResponseWriter, r *http.Request) {
+				if strings.HasSuffix(strings.Join(f.sites.Requests(f.sites.Home), ""), " new") {
+					answerAfter(300*time.Millisecond)(w, r)
+					return
+				}
+				select {
+				case <-news:
+				case <-r.Context().Done():
+				}
+			})
+			f.visit("/#poll")
+			f.same("after the poll's renewal", f.click("News"), computer.Activity{})
+			f.same("after the write", f.click("Save"), computer.Activity{Wrote: true})
+			f.same("controls", listing(f.read(computer.Quick)), "button 'Saved', button 'News'")
+		})
+	}
+}
+
 func TestSettleWaitsForASocketsAnswer(t *testing.T) {
 	f := openPage(t, `<button onclick="socket = new WebSocket('/socket'); socket.onopen = () => this.textContent = 'Ask'; socket.onmessage = e => this.textContent = e.data; this.onclick = () => socket.send('?')">Connect</button>`)
 	f.sites.Handle("/socket", websocket.Handler(func(socket *websocket.Conn) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,8 +16,6 @@ import (
 )
 
 const (
-	// pollAge is the age at which a request that is still open counts as a long poll.
-	pollAge = time.Second
 	// bodyCap is how long the rest of a write's answer is waited for, however slow its start was.
 	bodyCap = 500 * time.Millisecond
 	// A socket's answer has no end, so it is taken to be over after a silence.
@@ -28,8 +27,7 @@ const (
 // traffic follows the requests that the last action or move set going.
 type traffic struct {
 	requests map[network.RequestID]*request
-	// polls holds the addresses and sockets that have left a request unanswered before, and are not waited for.
-	polls map[string]bool
+	polls    polls
 
 	began time.Time
 	// moving is set for a move by the caller, and loaded once the action has led to a new document.
@@ -51,26 +49,27 @@ type request struct {
 	session target.SessionID
 	method  string
 	address string
+	kind    string
 	began   time.Time
 	// grace is how long it is waited for at least.
 	grace time.Duration
 	// awaited is set when the last action started it; write when it sends the application something to store.
-	awaited, write, document bool
+	awaited, write, document, poll bool
+}
+
+// stores reports whether its method is one for sending something to be stored.
+func (r *request) stores() bool {
+	return r.method != http.MethodGet && r.method != http.MethodHead && r.method != http.MethodOptions
 }
 
 // begin starts following a new action or move.
 func (t *traffic) begin(moving bool) {
 	now := time.Now()
-	if t.polls == nil || len(t.polls) > 1000 {
-		t.polls = map[string]bool{}
-	}
+	t.polls.begin(slices.Collect(maps.Values(t.requests)))
 	if t.socket != "" && t.answered.IsZero() && now.Sub(t.asked) >= socketReplyCap {
-		t.polls[string(t.socket)] = true
+		t.polls.known[string(t.socket)] = true
 	}
 	for _, r := range t.requests {
-		if !r.document && !r.write && now.Sub(r.began) >= pollAge {
-			t.polls[r.address] = true
-		}
 		r.awaited = r.awaited && r.write && !moving
 	}
 	*t = traffic{requests: t.requests, polls: t.polls, downloads: t.downloads, began: now, moving: moving, rejected: map[string]string{}}
@@ -140,8 +139,8 @@ func (b *Browser) onNetworkEvent(in *tab, message *cdproto.Message) bool {
 	case network.WebSocketCreated.Method:
 		// A page queues what it has to say until its socket is open.
 		event := decoded[socketEvent](message)
-		address := withoutQuery(event.URL)
-		t.add(event.RequestID, &request{tab: in, session: message.SessionID, address: address, began: now, grace: socketReplyCap, awaited: !t.polls[address]})
+		r := &request{tab: in, session: message.SessionID, method: http.MethodGet, address: withoutQuery(event.URL), kind: kindOf(event.URL), began: now, grace: socketReplyCap}
+		t.add(event.RequestID, r)
 	case network.WebSocketHandshakeResponseReceived.Method, network.WebSocketClosed.Method, network.WebSocketFrameError.Method:
 		id := decoded[socketEvent](message).RequestID
 		if t.requests[id] == nil && t.socket == id {
@@ -151,7 +150,7 @@ func (b *Browser) onNetworkEvent(in *tab, message *cdproto.Message) bool {
 		}
 		delete(t.requests, id)
 	case network.WebSocketFrameSent.Method:
-		if id := decoded[socketEvent](message).RequestID; !t.polls[string(id)] && (t.socket == "" || !t.answered.IsZero() && now.Sub(t.began) < socketReplyCap) {
+		if id := decoded[socketEvent](message).RequestID; !t.polls.known[string(id)] && (t.socket == "" || !t.answered.IsZero() && now.Sub(t.began) < socketReplyCap) {
 			t.socket, t.asked, t.answered = id, now, time.Time{}
 		}
 	case network.WebSocketFrameReceived.Method:
@@ -173,24 +172,25 @@ func (t *traffic) onRequest(in *tab, session target.SessionID, event *networkEve
 	if !strings.HasPrefix(event.Request.URL, "http") {
 		return
 	}
-	r := &request{tab: in, session: session, method: event.Request.Method, address: withoutQuery(event.Request.URL), began: time.Now(), document: event.Type == "Document"}
-	r.awaited = !t.polls[r.address] || r.document
-	// What a page posts as it loads, or posts to other sites, is not the action's doing.
-	stores := r.method != http.MethodGet && r.method != http.MethodHead && r.method != http.MethodOptions
-	r.write = stores && r.awaited && !t.moving && !t.loaded && (r.document || sameSite(event.Request.URL, event.DocumentURL))
-	t.wrote = t.wrote || r.write
+	address := event.Request.URL
+	r := &request{tab: in, session: session, method: event.Request.Method, address: withoutQuery(address), kind: kindOf(address), began: time.Now(), document: event.Type == "Document"}
 	t.add(event.RequestID, r)
+	// What a page posts as it loads, or posts to other sites, is not the action's doing.
+	r.write = r.stores() && r.awaited && !t.moving && !t.loaded && (r.document || sameSite(address, event.DocumentURL))
+	t.wrote = t.wrote || r.write
 }
 
 func (t *traffic) add(id network.RequestID, r *request) {
 	if t.requests == nil {
 		t.requests = map[network.RequestID]*request{}
 	}
-	t.requests[id] = r
+	t.polls.classify(r)
+	t.requests[id], r.awaited = r, !r.poll
 	t.count++
 }
 
 func (b *Browser) onResponse(r *request, event *networkEvent) {
+	b.traffic.polls.answered(r)
 	if status := event.Response.Status; status >= http.StatusBadRequest {
 		b.onFailure(r, fmt.Sprintf("%d %s", status, http.StatusText(status)))
 	} else if r.write {

@@ -85,6 +85,7 @@ func (r *run) begin(ctx context.Context, place *seat) {
 		Name: place.name, Sandbox: place.sandbox, TakenOver: place.isTakenOver, Approval: r.approval, Confirmed: r.confirmed, RunID: r.id,
 	}}
 	r.progress, _ = ctx.Value(progressKey{}).(func(task.StepResult))
+	r.gate.Checkpoint, _ = ctx.Value(checkpointKey{}).(func(context.Context) error)
 	r.guard()
 }
 

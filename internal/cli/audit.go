@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/errand/errand/internal/sheet"
 	"github.com/errand/errand/internal/store"
 )
 
@@ -64,13 +64,7 @@ func auditWriter(format string) (func(store.Action) error, error) {
 	case "csv":
 		table := csv.NewWriter(os.Stdout)
 		write := func(cells ...string) error {
-			for i, cell := range cells {
-				// A spreadsheet would take these for formulas.
-				if cell != "" && strings.ContainsRune("=+-@\t\r", rune(cell[0])) {
-					cells[i] = "'" + cell
-				}
-			}
-			return table.WriteAll([][]string{cells})
+			return table.WriteAll([][]string{sheet.Inert(cells...)})
 		}
 		return func(a store.Action) error {
 			return write(at(a), a.RunID, a.Computer, a.Goal, a.URL, a.Op, a.Target, string(a.Effect), a.ChosenBy, a.ApprovedBy)

@@ -31,7 +31,7 @@ func Main() int {
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(mcpCommand(), serveCommand(), viewCommand(), toolsCommand(), runCommand(), skillsCommand(), learnCommand(), auditCommand(), credentialsCommand(), loginCommand(), doctorCommand())
-	root.AddCommand(versionCommand())
+	root.AddCommand(batchCommand(), workerCommand(), versionCommand())
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0

@@ -58,13 +58,9 @@ func runCommand() *cobra.Command {
 
 // starter returns the first call of `errand run`. The flags apply to a file's subtask as to a skill.
 func starter(ctx context.Context, args []string, flags task.RunSkill, inputs []string) (func(context.Context, *errand.Executor) (*task.Result, error), error) {
-	flags.Inputs = task.Inputs{}
-	for _, input := range inputs {
-		name, value, ok := strings.Cut(input, "=")
-		if !ok {
-			return nil, fmt.Errorf("--input %q has no value; write name=value", input)
-		}
-		flags.Inputs[name] = task.Literal(value)
+	var err error
+	if flags.Inputs, err = parseInputs(inputs); err != nil {
+		return nil, err
 	}
 	if (len(args) == 0) == (flags.Name == "") {
 		return nil, errors.New("say what to run: either a file, or --skill NAME")
@@ -74,6 +70,18 @@ func starter(ctx context.Context, args []string, flags task.RunSkill, inputs []s
 	}
 	subtask, err := readSubtask(ctx, args[0], flags)
 	return func(ctx context.Context, x *errand.Executor) (*task.Result, error) { return x.Run(ctx, subtask) }, err
+}
+
+func parseInputs(flags []string) (task.Inputs, error) {
+	inputs := task.Inputs{}
+	for _, input := range flags {
+		name, value, ok := strings.Cut(input, "=")
+		if !ok {
+			return nil, fmt.Errorf("--input %q has no value; write name=value", input)
+		}
+		inputs[name] = task.Literal(value)
+	}
+	return inputs, nil
 }
 
 // readFile reads a text file, or standard input for "-", and returns what to call it in a message.

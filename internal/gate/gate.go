@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,8 @@ type Gate struct {
 	Approval func(*screen.Screen) string
 	// Confirmed is the person's yes to one held step. Admitting that step uses it up.
 	Confirmed Confirmation
+	// Checkpoint, when set, has the last word on cleared actions that do more than look.
+	Checkpoint func(context.Context) error
 
 	RunID, Goal string
 	Redact      redact.Filter
@@ -116,6 +119,11 @@ func (g *Gate) Admit(ctx context.Context, s *screen.Screen, edited map[string]bo
 		row := g.row(s.URL, string(request.Op), request.Target(s), request.Decision)
 		row.ApprovedBy = approvedBy
 		passes, rows = append(passes, &Pass{gate: g, id: row.ID, action: action}), append(rows, row)
+	}
+	if g.Checkpoint != nil && slices.ContainsFunc(requests, func(r *Request) bool { return r.Op != task.Scroll && r.Op != task.Hover }) {
+		if err := g.Checkpoint(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return passes, g.audit(ctx, rows...)
 }

@@ -1,0 +1,26 @@
+CREATE TABLE goose_db_version (id INTEGER PRIMARY KEY AUTOINCREMENT, version_id INTEGER NOT NULL, is_applied INTEGER NOT NULL, tstamp TIMESTAMP DEFAULT (datetime('now')));
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (0, 1), (1, 1);
+CREATE TABLE audit (id TEXT PRIMARY KEY, at BIGINT NOT NULL, run_id TEXT NOT NULL, computer TEXT NOT NULL, goal TEXT NOT NULL, url TEXT NOT NULL, op TEXT NOT NULL, target TEXT NOT NULL, chosen_by TEXT NOT NULL, decision_id TEXT NOT NULL, approved_by TEXT NOT NULL, effect TEXT NOT NULL);
+INSERT INTO audit VALUES ('a_1', 1799000000000, 'r_1', 'browser', 'Press Save.', 'http://app.test/', 'click', 'button "Save"', 'builtin', 'd_1', '', 'confirmed');
+CREATE TABLE decisions (id TEXT PRIMARY KEY, at BIGINT NOT NULL, run_id TEXT NOT NULL, kind TEXT NOT NULL, question TEXT NOT NULL, options TEXT NOT NULL, choice TEXT NOT NULL, confidence DOUBLE PRECISION NOT NULL, backend TEXT NOT NULL, latency_ms DOUBLE PRECISION NOT NULL, outcome TEXT NOT NULL);
+INSERT INTO decisions VALUES ('d_1', 1799000000000, 'r_1', 'element', 'click "Save"', '[{"id":"o1","text":"click button \"Save\"","probability":0.99}]', 'o1', 0.99, 'builtin', 0.2, 'success');
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (2, 1);
+CREATE TABLE recordings (key TEXT PRIMARY KEY, data TEXT NOT NULL, used_at BIGINT NOT NULL, runs BIGINT NOT NULL, failures BIGINT NOT NULL, streak BIGINT NOT NULL);
+INSERT INTO recordings VALUES ('skill:save', '{"format":1,"name":"save","goal":"Press Save.","inputs":[],"success":[{"text":"Saved"}],"steps":[{"op":"click","name":"Save","target":{"op":"click","role":"button","name":"save"}}]}', 1799000000000, 1, 0, 0);
+CREATE TABLE lessons (id TEXT PRIMARY KEY, at BIGINT NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL);
+CREATE INDEX lessons_by_kind ON lessons (kind, id);
+CREATE TABLE heads (kind TEXT PRIMARY KEY, data TEXT NOT NULL);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (3, 1);
+ALTER TABLE decisions ADD COLUMN threshold DOUBLE PRECISION NOT NULL DEFAULT 0;
+ALTER TABLE decisions ADD COLUMN attempts BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE decisions ADD COLUMN label TEXT NOT NULL DEFAULT ''; -- the right option, as the caller reports it
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (4, 1);
+CREATE TABLE requests (id TEXT PRIMARY KEY, at BIGINT NOT NULL, arguments TEXT NOT NULL, owner TEXT NOT NULL, result TEXT NOT NULL);
+CREATE INDEX requests_by_age ON requests (at);
+INSERT INTO requests VALUES ('5d41402abc4b2a76b9719d91', 1799000000000, '7d793037a0760186574b0282', 'p_1', '');
+CREATE TABLE processes (id TEXT PRIMARY KEY, seen_at BIGINT NOT NULL);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (5, 1);
+CREATE TABLE batches (name TEXT PRIMARY KEY, salt TEXT NOT NULL, digest TEXT NOT NULL, job TEXT NOT NULL, owner TEXT NOT NULL);
+INSERT INTO batches VALUES ('add.json rows.csv', 'SALT', '9e107d9d372bb6826bd81d35', '', '');
+CREATE TABLE batch_rows (batch TEXT NOT NULL, key TEXT NOT NULL, ticket BIGINT NOT NULL UNIQUE, state TEXT NOT NULL, inputs TEXT NOT NULL, result TEXT NOT NULL, PRIMARY KEY (batch, key));
+INSERT INTO batch_rows VALUES ('add.json rows.csv', 'e4d909c290d0fb1ca068ffad', 1, 'review', '', '');

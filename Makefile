@@ -2,6 +2,8 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/errand-tools
 LINTER := $(TOOLS)/golangci-lint-2.15.0/golangci-lint
 PEER := $(TOOLS)/agent-browser-0.41.2/node_modules/agent-browser/bin/agent-browser-linux-x64
 DESKTOP := xvfb xauth dbus dbus-daemon libglib2.0-bin openbox at-spi2-core fonts-dejavu-core python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-pyqt5 zenity
+BATCHES := postgresql python3-django
+PLAYWRIGHT := $(TOOLS)/playwright-core-1.65.2
 
 .PHONY: build demo test lint train bench bench-desktop miniwob llama browser
 
@@ -15,7 +17,7 @@ demo: browser
 	go run ./examples/demo
 
 test: browser node_modules $(TOOLS)/cua/ready $(TOOLS)/mcp/ready
-	@scripts/need gcc libc6-dev $(DESKTOP) gnome-keyring dbus-bin
+	@scripts/need gcc libc6-dev $(DESKTOP) gnome-keyring dbus-bin $(BATCHES)
 	go test -race -p 2 -timeout 12m ./...
 	go -C decide/conformance test ./...
 
@@ -35,6 +37,28 @@ bench: build browser $(PEER)
 bench-desktop: $(TOOLS)/cua/ready
 	@scripts/need $(DESKTOP) mousepad gnome-calculator featherpad geany
 	go run ./bench/desktop
+
+.PHONY: bench-batch bench-memory bench-fleet kills
+
+bench-batch: build browser $(PLAYWRIGHT)
+	go run ./bench/batch -peer $(PLAYWRIGHT) speed
+	go run ./bench/batch -peer $(PLAYWRIGHT) -form long -rows 60 speed
+
+bench-memory: build browser
+	go run ./bench/batch -form least -rows 10000 -at 2 memory
+
+bench-fleet:
+	@scripts/need postgresql
+	go run ./bench/batch -rows 3000 -at 10 fleet
+	go run ./bench/batch -rows 3000 -row-time 10s -at 1000 fleet
+
+kills: browser
+	@scripts/need $(BATCHES)
+	go test ./e2e/batch -v -run Killed -timeout 1h -rows 1000 -kills 30
+
+$(PLAYWRIGHT):
+	@scripts/need npm
+	npm install --silent --ignore-scripts --prefix $@ playwright-core@1.65.2
 
 miniwob: browser
 	bench/miniwob/run

@@ -1,0 +1,47 @@
+//go:build linux
+
+// Command batch measures `errand batch`: its speed beside playwright-core, its memory, and what a fleet costs the database.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"strconv"
+	"strings"
+)
+
+var (
+	errandPath = flag.String("errand", "bin/errand", "the program")
+	peerPath   = flag.String("peer", "", "speed: the folder of playwright-core")
+	rows       = flag.Int("rows", 200, "rows in each run")
+	levels     = flag.String("at", "1,2,4,8", "how many rows at once, or for fleet how many workers")
+	form       = flag.String("form", "short", "speed and memory: short (4 fields), long (18) or least (1, sent by script)")
+)
+
+func main() {
+	flag.Parse()
+	measure := map[string]func(folder string, level int) error{"speed": speed, "memory": memory, "fleet": fleet}[flag.Arg(0)]
+	if measure == nil {
+		log.Fatal("usage: batch [flags] speed|memory|fleet")
+	}
+	for text := range strings.SplitSeq(*levels, ",") {
+		if err := measureAt(text, measure); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func measureAt(text string, measure func(folder string, level int) error) error {
+	level, err := strconv.Atoi(text)
+	if err != nil {
+		return fmt.Errorf("-at: %w", err)
+	}
+	folder, err := os.MkdirTemp("", "errand-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	return measure(folder, level)
+}

@@ -3,7 +3,6 @@ package errand
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/errand/errand/internal/credentials"
@@ -25,7 +24,7 @@ func (r *run) attend(ctx context.Context, address string, work func(context.Cont
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(x.closing, cancel)()
-	budget := r.task.Budget()
+	budget := allowanceOf(ctx).budget(&r.task)
 	// spend runs a part of the call on what is left of the budget, of which waiting for the person uses none.
 	spend := func(part func(context.Context) error) error {
 		ctx, cancel := context.WithTimeout(ctx, budget)
@@ -39,7 +38,7 @@ func (r *run) attend(ctx context.Context, address string, work func(context.Cont
 		return err
 	}
 	if err := spend(place.take); err != nil {
-		return fmt.Errorf("the computer %q is busy with another call; try again, or name another computer: %w", place.name, err)
+		return err
 	}
 	defer place.leave()
 	r.begin(ctx, place)

@@ -35,6 +35,7 @@ type computers struct {
 
 	mu    sync.Mutex
 	seats map[string]*seat
+	kept  []keptSeat
 
 	launchMu sync.Mutex
 	// shared is the throw-away browser that holds every sandbox.
@@ -47,9 +48,8 @@ func newComputers(s *settings.Settings, rules *policy.Policy, sandboxes, persons
 	maps.Copy(own, sandboxes)
 	maps.Copy(own, persons)
 	for name, given := range own {
-		c.seats[name] = newSeat(name, persons[name] == nil, func(context.Context) (computer.Computer, error) {
-			return nil, fmt.Errorf("the computer %q has stopped", name)
-		})
+		c.seats[name] = newSeat(name, persons[name] == nil, nil)
+		c.seats[name].retire()
 		c.seats[name].computer, c.seats[name].hosted = given, true
 	}
 	return c
@@ -57,11 +57,17 @@ func newComputers(s *settings.Settings, rules *policy.Policy, sandboxes, persons
 
 // seat returns the place of the named computer, which may not be running yet.
 func (c *computers) seat(name string) (*seat, error) {
-	name = cmp.Or(name, c.settings.DefaultComputer, defaultBrowser)
+	return c.place(cmp.Or(name, c.settings.DefaultComputer, defaultBrowser), false)
+}
+
+func (c *computers) place(name string, spare bool) (*seat, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s := c.seats[name]; s != nil {
 		return s, nil
+	}
+	if strings.HasPrefix(name, sparePrefix) && !spare {
+		return nil, &task.FieldError{Field: "computer", Problem: fmt.Sprintf("%q was made for one run, and has been closed; send the subtask again", name)}
 	}
 	if len(c.seats) >= mostSeats {
 		return nil, &task.FieldError{Field: "computer", Problem: fmt.Sprintf("%d computers are in use, which is the limit; use one of them again", mostSeats)}
@@ -141,6 +147,8 @@ func (c *computers) named(ctx context.Context, name string, config settings.Comp
 }
 
 func (c *computers) close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var errs []error
 	if c.shared != nil {
 		errs = append(errs, c.shared.Close())

@@ -87,10 +87,7 @@ func (r *run) verify(ctx context.Context) error {
 	if r.direct {
 		return nil
 	}
-	observed := r.metrics.ObserveMS
-	stop := timed(&r.metrics.VerifyMS)
-	defer func() { stop(); r.metrics.VerifyMS -= r.metrics.ObserveMS - observed }()
-
+	defer r.timedApart(&r.metrics.VerifyMS)()
 	if len(r.task.Success) == 0 {
 		if err := r.calm(ctx); err != nil {
 			return err

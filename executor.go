@@ -119,16 +119,54 @@ func (x *Executor) openStore(ctx context.Context) (*store.Store, error) {
 
 // Run carries out a subtask, or continues one that handed back.
 func (x *Executor) Run(ctx context.Context, subtask task.Subtask) (*task.Result, error) {
+	return x.run(ctx, subtask, false)
+}
+
+// run is Run. With alone, a new subtask gets a sandbox of its own.
+func (x *Executor) run(ctx context.Context, subtask task.Subtask, alone bool) (*task.Result, error) {
 	if subtask.RequestID != "" {
-		return once(ctx, x, subtask, x.Run)
+		return once(ctx, x, subtask, func(ctx context.Context, subtask task.Subtask) (*task.Result, error) {
+			return x.run(ctx, subtask, alone)
+		})
 	}
-	if err := subtask.Validate(); err != nil {
+	switch err := subtask.Validate(); {
+	case err != nil:
 		return nil, err
-	}
-	if subtask.Resume != "" {
+	case subtask.Resume != "":
 		return x.resume(ctx, subtask)
+	case subtask.Rollouts() > 1:
+		return x.bestOf(ctx, subtask, alone)
 	}
-	return x.newRun(subtask).start(ctx, nil)
+	r := x.newRun(subtask)
+	if alone {
+		var err error
+		if r.spare, err = x.computers.spare(); err != nil {
+			return nil, err
+		}
+		r.task.Computer = r.spare.name
+	}
+	return r.start(ctx, nil)
+}
+
+// whileOpen does work that Close must wait for.
+func (x *Executor) whileOpen(work func() error) error {
+	x.calls.RLock()
+	defer x.calls.RUnlock()
+	if x.closing.Err() != nil {
+		return errClosed
+	}
+	return work()
+}
+
+// withStore does work that needs the store and no computer.
+func (x *Executor) withStore(ctx context.Context, work func(*store.Store) error) error {
+	return x.whileOpen(func() error {
+		db, err := x.openStore(ctx)
+		if err != nil {
+			return err
+		}
+		return work(db)
+	})
 }
 
 type progressKey struct{}

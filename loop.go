@@ -29,7 +29,7 @@ func (r *run) loop(ctx context.Context) error {
 	for !r.finished() || r.chosen != nil {
 		// List the options and decide.
 		moves, err := r.choose(ctx)
-		if err != nil {
+		if err != nil && !r.guess(err) {
 			return err
 		}
 		// Gate, act, and read the effect.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/errand/errand/decide"
+	"github.com/errand/errand/decide/builtin"
 	"github.com/errand/errand/internal/monitor"
 	"github.com/errand/errand/internal/verify"
 	"github.com/errand/errand/screen"
@@ -29,6 +30,10 @@ func (r *run) consult(ctx context.Context, found *finding) error {
 // decideWith asks a chain that has models in it, and accounts for what that cost.
 func (r *run) decideWith(ctx context.Context, chain decide.Chain, q *decide.Question) (decide.Decision, error) {
 	defer timed(&r.metrics.DecideMS)()
+	shared := allowanceOf(ctx)
+	if asksModel := len(chain.Deciders) > 1 || chain.Deciders[0].Name() != builtin.Name; asksModel && !shared.spend(0) {
+		return decide.Decision{}, handBack(task.CostLimit, "max_cost_usd has been spent, so no decision model was asked. Resume to go on.")
+	}
 	wantsPicture := slices.ContainsFunc(r.x.models, func(model decide.Decider) bool {
 		seeing, ok := model.(interface{ WantsScreenshot() bool })
 		return ok && seeing.WantsScreenshot()
@@ -42,6 +47,7 @@ func (r *run) decideWith(ctx context.Context, chain decide.Chain, q *decide.Ques
 	decision, err := chain.Decide(ctx, q)
 	q.Images = nil
 	r.metrics.Add(decision.Usage)
+	shared.spend(decision.Usage.CostUSD)
 	if err != nil && ctx.Err() == nil {
 		err = handBack(task.DeciderError, "%v. Nothing was done; resume to ask again.", err)
 	}

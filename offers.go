@@ -1,6 +1,7 @@
 package errand
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -38,6 +39,8 @@ type offer struct {
 	// tied is set when another record is just as good, and lesson is what choosing it would teach.
 	tied   bool
 	lesson *learn.Answered
+	// by is who has picked it, if not the planner.
+	by string
 }
 
 func newOffer(s *screen.Screen, option decide.Option) offer {
@@ -206,7 +209,7 @@ func (r *run) takeChoice() ([]*move, error) {
 		return nil, handBack(task.Unavailable, "%s %s. Resume to get new options.", choice.meaning, why)
 	}
 	m := r.newMove(r.screen, option)
-	m.Backend, m.again, m.tied, m.leads = Planner, choice, choice.tied, !choice.completes && !r.open
+	m.Backend, m.again, m.tied, m.leads = cmp.Or(choice.by, Planner), choice, choice.tied, !choice.completes && !r.open
 	if choice.lesson != nil {
 		r.lessons = append(r.lessons, *choice.lesson)
 	}

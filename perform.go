@@ -41,6 +41,9 @@ func (r *run) newMove(s *screen.Screen, option decide.Option) *move {
 	return &move{Request: gate.Request{Option: option}, screen: s}
 }
 
+// picked reports whether the move was taken from a hand-back's options, or made in place of one.
+func (m *move) picked() bool { return m.Backend == Planner || m.Backend == Guessed }
+
 // satisfied reports whether the screen is already as the move would leave it.
 func (m *move) satisfied() bool {
 	switch e := m.Element; {
@@ -72,6 +75,9 @@ func (r *run) perform(ctx context.Context, moves ...*move) error {
 	}
 	if cut := slices.IndexFunc(moves, (*move).satisfied); cut > 0 {
 		moves = moves[:cut]
+	}
+	if err := r.approach(ctx, moves); err != nil {
+		return err
 	}
 	passes, err := r.admit(ctx, moves)
 	if err != nil {
@@ -149,10 +155,8 @@ func (r *run) alreadyDone(ctx context.Context, m *move) error {
 
 // send carries out one move and judges it by the state it leaves.
 func (r *run) send(ctx context.Context, m *move, pass *gate.Pass) error {
-	before, observed := r.screen, r.metrics.ObserveMS
-	stop := timed(&r.metrics.ActMS)
-	defer func() { stop(); r.metrics.ActMS -= r.metrics.ObserveMS - observed }()
-
+	defer r.timedApart(&r.metrics.ActMS)()
+	before := r.screen
 	if m.Element != nil {
 		r.announce(task.Event{Type: task.Aiming, Element: m.Element.ID})
 	}

@@ -163,12 +163,17 @@ func (r *run) addScreen(result *task.Result, handedBack bool) {
 	r.show()
 }
 
-// shrink cuts a result down to its limit, giving up first what is of least use.
+// shrink cuts a result down to the limit for its kind.
 func shrink(result *task.Result) {
-	limit := largestReply
 	if len(result.Options) > 0 {
-		limit = largestChoice
+		shrinkTo(result, largestChoice)
+	} else {
+		shrinkTo(result, largestReply)
 	}
+}
+
+// shrinkTo cuts a result down to limit, giving up first what is of least use.
+func shrinkTo(result *task.Result, limit int) {
 	over := func() bool { return view.Size(result) > limit }
 	if !over() {
 		return
@@ -186,6 +191,12 @@ func shrink(result *task.Result) {
 	}
 	for i := 0; i < len(result.Steps) && over(); i++ {
 		result.Steps[i].Decision, result.Steps[i].Note, result.Steps[i].Target = task.Decision{}, "", view.Fit(result.Steps[i].Target, 30)
+	}
+	if over() {
+		result.Message, result.Checks, result.ConsoleErrors, result.FailedRequests = view.Fit(result.Message, limit/4), nil, nil, nil
+	}
+	for len(result.Options) > 3 && over() {
+		result.Options = result.Options[:len(result.Options)-1]
 	}
 }
 

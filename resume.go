@@ -51,6 +51,16 @@ func (c *continuations) take(id string) *run {
 	return r
 }
 
+// computerOf returns the name of the computer that a run is on, or "" if there is no such run.
+func (c *continuations) computerOf(id string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at := slices.IndexFunc(c.runs, func(kept keptRun) bool { return kept.id == id }); at >= 0 {
+		return c.runs[at].name
+	}
+	return ""
+}
+
 func (x *Executor) resume(ctx context.Context, again task.Subtask) (*task.Result, error) {
 	r := x.waiting.take(again.Resume)
 	if r == nil {
@@ -60,7 +70,7 @@ func (x *Executor) resume(ctx context.Context, again task.Subtask) (*task.Result
 		x.waiting.keep(r)
 		return nil, &task.FieldError{Field: "computer", Problem: fmt.Sprintf("the run is on %q and cannot move; leave it out", r.name)}
 	}
-	err := r.amend(again)
+	err := r.amendInTurn(ctx, again)
 	var result *task.Result
 	if err == nil {
 		result, err = r.proceed(ctx)
@@ -69,6 +79,17 @@ func (x *Executor) resume(ctx context.Context, again task.Subtask) (*task.Result
 		x.waiting.keep(r)
 	}
 	return result, err
+}
+
+// amendInTurn keeps other calls, whose actions the run witnesses, off its computer while it is amended.
+func (r *run) amendInTurn(ctx context.Context, again task.Subtask) error {
+	ctx, cancel := context.WithTimeout(ctx, again.Budget())
+	defer cancel()
+	if err := r.take(ctx); err != nil {
+		return err
+	}
+	defer r.leave()
+	return r.amend(again)
 }
 
 // amend applies the arguments that came with a resume.

@@ -42,6 +42,9 @@ type run struct {
 	decisions map[string]bool
 	// tied is the request that the run began under, until the person lets it start.
 	tied *identity
+	// spare is the sandbox that was made for the run, and rollout is set when it is one of several tries.
+	spare   *seat
+	rollout *rollout
 
 	*call
 }
@@ -100,15 +103,30 @@ func (r *run) execute(ctx context.Context) (*task.Result, error) {
 		if err := look(ctx); err != nil {
 			return err
 		}
-		return r.loop(ctx)
+		return r.rollout.finish(ctx, r.loop(ctx))
 	}, func(ctx context.Context, err error) {
 		result = r.result(ctx, err, started)
 		r.announce(task.Event{Type: task.RunEnded, Status: result.Status, Reason: result.Reason, Message: result.Message})
 	})
-	if result != nil && result.Continuation != nil {
+	r.putAway(result)
+	return result, err
+}
+
+// putAway keeps a run that can be resumed, and closes the spare sandbox of one that cannot.
+func (r *run) putAway(result *task.Result) {
+	resumable := result != nil && result.Continuation != nil
+	switch {
+	case r.spare == nil:
+	case resumable || result == nil && r.opening == nil:
+		r.x.computers.keep(r.spare)
+	default:
+		if r.x.computers.discard(r.spare); result != nil {
+			result.Computer = ""
+		}
+	}
+	if resumable {
 		r.x.waiting.keep(r)
 	}
-	return result, err
 }
 
 // arrive makes a move, unless it is empty, and reads the screen.
@@ -211,6 +229,12 @@ func (r *run) spinning() bool { return r.screen.Loading && (r.before == nil || !
 func timed(total *float64) func() {
 	started := time.Now()
 	return func() { *total += milliseconds(time.Since(started)) }
+}
+
+// timedApart is timed for a stage that also reads the screen, which is counted by itself.
+func (r *run) timedApart(total *float64) func() {
+	observed, stop := r.metrics.ObserveMS, timed(total)
+	return func() { stop(); *total -= r.metrics.ObserveMS - observed }
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

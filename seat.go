@@ -2,6 +2,7 @@ package errand
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,6 +59,13 @@ func newSeat(name string, sandbox bool, start func(context.Context) (computer.Co
 
 // take waits for the seat's turn, which leave gives up.
 func (s *seat) take(ctx context.Context) error {
+	if err := s.lock(ctx); err != nil {
+		return fmt.Errorf("the computer %q is busy with another call; try again, or name another computer: %w", s.name, err)
+	}
+	return nil
+}
+
+func (s *seat) lock(ctx context.Context) error {
 	select {
 	case s.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -122,6 +130,13 @@ func (s *seat) wake(ctx context.Context) error {
 		s.setComputer(started)
 	}
 	return err
+}
+
+// retire keeps another computer from taking the place of the one that is there.
+func (s *seat) retire() {
+	s.start = func(context.Context) (computer.Computer, error) {
+		return nil, fmt.Errorf("the computer %q has stopped", s.name)
+	}
 }
 
 func (s *seat) stop() error {

@@ -38,20 +38,6 @@ func (r *run) asSkill() *replay.Skill {
 	return skill
 }
 
-// withStore does work that needs the store and no computer.
-func (x *Executor) withStore(ctx context.Context, work func(*store.Store) error) error {
-	x.calls.RLock()
-	defer x.calls.RUnlock()
-	if x.closing.Err() != nil {
-		return errClosed
-	}
-	db, err := x.openStore(ctx)
-	if err != nil {
-		return err
-	}
-	return work(db)
-}
-
 func loadSkill(ctx context.Context, db *store.Store, name string) (*replay.Skill, error) {
 	row, err := db.Recording(ctx, store.SkillPrefix+name)
 	if err != nil {

@@ -42,10 +42,10 @@ func (r *run) tapeMove(m *move, effect task.Effect) {
 	if r.direct || r.task.Cache == "off" && r.task.SaveAs == "" || m.Op.Edits() && effect == task.NoChange {
 		return
 	}
-	t.strayed = t.strayed || m.found != nil || m.Backend == Planner
+	t.strayed = t.strayed || m.found != nil || m.picked()
 	t.spoilt = t.spoilt || effect == task.Unknown
 	switch {
-	case r.open, m.Backend == Planner && !m.completes && !m.Opens && !r.try.standIn:
+	case r.open, m.picked() && !m.completes && !m.Opens && !r.try.standIn:
 		r.tapeOwnStep(m)
 	case r.try.standIn:
 		t.standIn = m

@@ -45,6 +45,8 @@ const (
 	IncompleteObservation Reason = "incomplete_observation"
 	ActionLimit           Reason = "action_limit"
 	Deadline              Reason = "deadline"
+	CostLimit             Reason = "cost_limit"
+	NotStarted            Reason = "not_started"
 	Cancelled             Reason = "cancelled"
 	Policy                Reason = "policy"
 	SecureField           Reason = "secure_field"
@@ -93,8 +95,8 @@ type Result struct {
 	// Message says what happened and what to do next.
 	Message string `json:"message"`
 	RunID   string `json:"run_id"`
-	// Computer is the name of the one that it ran on.
-	Computer string       `json:"-"`
+	// Computer is the name of the one that it ran on, unless that was made for the run and has been closed.
+	Computer string       `json:"computer,omitempty"`
 	Steps    []StepResult `json:"steps"`
 	// FailedAt is the step of a batch that stopped it, from 1.
 	FailedAt int `json:"failed_at,omitempty"`
@@ -103,6 +105,9 @@ type Result struct {
 	// Options are the best answers to the Decision that was handed back.
 	Options  []Option  `json:"options,omitempty"`
 	Decision *Decision `json:"decision,omitempty"`
+	// Rollouts are the tries of a subtask with best_of, and Judge the decision between them.
+	Rollouts []Rollout `json:"rollouts,omitempty"`
+	Judge    *Decision `json:"judge,omitempty"`
 	// HeldStep is the unsent step, ready to be passed to act.
 	HeldStep *Step `json:"held_step,omitempty"`
 	// Waiting is the question that the person has yet to answer. It is for the host, and is not sent to the caller.

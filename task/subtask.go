@@ -66,6 +66,9 @@ type Subtask struct {
 	Cache string `json:"cache,omitempty"`
 	// SaveAs keeps a verified run as a skill of that name.
 	SaveAs string `json:"save_as,omitempty"`
+	// BestOf is how many rollouts try the subtask. RolloutURLs gives each a start page on a back end of its own.
+	BestOf      int      `json:"best_of,omitempty"`
+	RolloutURLs []string `json:"rollout_urls,omitempty"`
 	// Resume continues a run that handed back. Choose picks one of its options,
 	// and Context is a note for whoever decides.
 	Resume  string `json:"resume,omitempty"`

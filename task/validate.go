@@ -104,6 +104,7 @@ func (s *Subtask) Validate() error {
 			return cmp.Or(guess(field+".tool", &api.Tool), atMost(field+".description", len(api.Description), MaxGoal, "bytes"))
 		}),
 		SkillName("save_as", cmp.Or(s.SaveAs, "none")),
+		s.validateRollouts(),
 		within("max_steps", s.MaxSteps, MaxActions),
 		within("budget_ms", s.BudgetMS, MaxBudgetMS),
 		oneOf("cache", cmp.Or(s.Cache, "auto"), "auto", "refresh", "off"),

@@ -24,6 +24,9 @@ func (b *Browser) Do(ctx context.Context, action computer.Action) error {
 	}
 	b.process.mu.Lock()
 	b.traffic.begin(false)
+	if b.hold != nil {
+		b.hold.armed = true
+	}
 	open := t.dialog
 	b.process.mu.Unlock()
 	if open != nil {

@@ -29,6 +29,7 @@ type Browser struct {
 	traffic  traffic
 	report   task.PageReport
 	viewport *task.Viewport
+	hold     *hold
 
 	// shown is the latest read, and sources what it was made from.
 	shown   *screen.Screen
@@ -56,6 +57,7 @@ func (b *Browser) Close() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
+	b.dropWrites(ctx)
 	_, err := call(ctx, p.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: b.context})
 	p.mu.Lock()
 	delete(p.contexts, b.context)

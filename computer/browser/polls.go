@@ -39,7 +39,7 @@ func (p *polls) begin(open []*request) {
 	p.due = map[string]bool{}
 	for _, r := range open {
 		r.poll = r.poll || !r.document && !r.write && time.Since(r.began) >= pollAge
-		if r.poll && !r.stores() {
+		if r.poll && !stores(r.method) {
 			p.known[r.kind] = true
 		}
 	}
@@ -47,14 +47,14 @@ func (p *polls) begin(open []*request) {
 
 // classify notes whether a new request is a poll.
 func (p *polls) classify(r *request) {
-	if r.poll = !r.document && p.known[r.kind]; r.stores() {
+	if r.poll = !r.document && p.known[r.kind]; stores(r.method) {
 		r.poll = !r.document && p.due[r.kind]
 		delete(p.due, r.kind)
 	}
 }
 
 func (p *polls) answered(r *request) {
-	if r.poll && r.stores() {
+	if r.poll && stores(r.method) {
 		p.due[r.kind] = true
 	}
 }

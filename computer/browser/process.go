@@ -177,7 +177,11 @@ func (p *Process) onEvent(message *cdproto.Message) {
 	case target.DetachedFromTarget.Method:
 		p.onDetached(decoded[target.EventDetachedFromTarget](message).SessionID)
 	case fetch.RequestPaused.Method:
-		p.onPageLoad(decoded[fetch.EventRequestPaused](message))
+		if event, t := decoded[fetch.EventRequestPaused](message), p.sessions[message.SessionID]; t != nil {
+			t.browser.hold.onRequest(session{p.root.conn, message.SessionID}, event)
+		} else if message.SessionID == "" {
+			p.onPageLoad(event)
+		}
 	case cdpbrowser.DownloadWillBegin.Method:
 		p.onDownloadBegun(decoded[cdpbrowser.EventDownloadWillBegin](message))
 	case cdpbrowser.DownloadProgress.Method:

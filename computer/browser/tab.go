@@ -82,6 +82,7 @@ func (t *tab) instrument(s session) {
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
 	send(s, target.SetAutoAttach, autoAttach("iframe"))
 	send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	t.browser.hold.instrument(s)
 	if t.headless() {
 		send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	}

@@ -57,9 +57,9 @@ type request struct {
 	awaited, write, document, poll bool
 }
 
-// stores reports whether its method is one for sending something to be stored.
-func (r *request) stores() bool {
-	return r.method != http.MethodGet && r.method != http.MethodHead && r.method != http.MethodOptions
+// stores reports whether a method is one for sending something to be stored.
+func stores(method string) bool {
+	return method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions
 }
 
 // begin starts following a new action or move.
@@ -137,6 +137,9 @@ func (b *Browser) onNetworkEvent(in *tab, message *cdproto.Message) bool {
 	case network.LoadingFinished.Method:
 		delete(t.requests, decoded[networkEvent](message).RequestID)
 	case network.WebSocketCreated.Method:
+		if b.hold != nil {
+			b.hold.socket = true
+		}
 		// A page queues what it has to say until its socket is open.
 		event := decoded[socketEvent](message)
 		r := &request{tab: in, session: message.SessionID, method: http.MethodGet, address: withoutQuery(event.URL), kind: kindOf(event.URL), began: now, grace: socketReplyCap}
@@ -176,7 +179,7 @@ func (t *traffic) onRequest(in *tab, session target.SessionID, event *networkEve
 	r := &request{tab: in, session: session, method: event.Request.Method, address: withoutQuery(address), kind: kindOf(address), began: time.Now(), document: event.Type == "Document"}
 	t.add(event.RequestID, r)
 	// What a page posts as it loads, or posts to other sites, is not the action's doing.
-	r.write = r.stores() && r.awaited && !t.moving && !t.loaded && (r.document || sameSite(address, event.DocumentURL))
+	r.write = stores(r.method) && r.awaited && !t.moving && !t.loaded && (r.document || sameSite(address, event.DocumentURL))
 	t.wrote = t.wrote || r.write
 }
 

@@ -65,6 +65,14 @@ func All() []*Tool {
 			"continue with resume plus choose, or plus corrected remaining steps. Deleting, sending, publishing and paying are held for the person.",
 		Schema: subtaskSchema(), call: method((*errand.Executor).Run),
 	}, {
+		Name:        "run_parallel",
+		Description: "Run independent subtasks at once, each in a fresh browser unless it names a computer. Results come in order.",
+		Schema: plainObject(fields{
+			"subtasks": list(anyObject(), "Up to 8, each as for run_subtask"), "max_parallel": integer(""), "budget_ms": integer("For all; default 45000"),
+			"max_cost_usd": {Type: "number"}, "request_id": text(""),
+		}, "subtasks"),
+		call: method((*errand.Executor).RunParallel),
+	}, {
 		Name:        "run_skill",
 		Description: "Run a saved skill with new inputs. Returns as run_subtask does.",
 		Schema:      acting(fields{"name": text(""), "inputs": anyObject(), "url": text("Another start page"), "allow_irreversible": boolean("")}, "name"),

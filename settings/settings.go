@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/adrg/xdg"
 	"github.com/pelletier/go-toml/v2"
@@ -99,11 +100,11 @@ func explain(err error) error {
 	return err
 }
 
-var computerName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+var computerName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // CheckName returns an error unless name can name a computer, and so a folder.
 func CheckName(name string) error {
-	if !computerName.MatchString(name) || name == "browser" || name == "desktop" {
+	if !computerName.MatchString(name) || utf8.RuneCountInString(name) > 64 || name == "browser" || name == "desktop" {
 		return fmt.Errorf(`%.70q cannot name a computer; use up to 64 letters, digits, dots and dashes, other than "browser" and "desktop"`, name)
 	}
 	return nil

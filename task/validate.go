@@ -111,11 +111,11 @@ func (s *Subtask) Validate() error {
 	)
 }
 
-var skillName = regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]{0,63}$`)
+var skillName = regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]*$`)
 
 // SkillName returns an error for the field unless name can name a skill, and so a file.
 func SkillName(field, name string) error {
-	if !skillName.MatchString(name) {
+	if !skillName.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return invalid(field, "%.70q cannot name a skill; use up to 64 letters, digits, spaces, dots and dashes", name)
 	}
 	return nil

@@ -38,6 +38,8 @@ var disabledFeatures = []string{
 	"Translate", "OptimizationHints", "MediaRouter", "AutofillServerCommunication", "PaintHolding", "RenderDocument",
 	"DeferRendererTasksAfterInput", "Prerender2", "HttpsUpgrades", "LensOverlay", "GlobalMediaControls",
 	"InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
+	// The spare process serves one sandbox, so with several it is thrown away and started again at almost every load.
+	"SpareRendererForSitePerProcess",
 }
 
 const longestScratch = 55

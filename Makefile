@@ -3,7 +3,7 @@ LINTER := $(TOOLS)/golangci-lint-2.15.0/golangci-lint
 PEER := $(TOOLS)/agent-browser-0.41.2/node_modules/agent-browser/bin/agent-browser-linux-x64
 DESKTOP := xvfb xauth dbus dbus-daemon libglib2.0-bin openbox at-spi2-core fonts-dejavu-core python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-pyqt5 zenity
 BATCHES := postgresql python3-django
-PLAYWRIGHT := $(TOOLS)/playwright-core-1.65.2
+PLAYWRIGHT := $(TOOLS)/playwright-1.65.2-mcp-0.0.83
 
 .PHONY: build demo test lint train bench bench-desktop miniwob llama browser
 
@@ -30,8 +30,8 @@ lint: $(LINTER) node_modules
 train:
 	go run ./training/train
 
-bench: build browser $(PEER)
-	go run ./bench/browser -peer $(PEER)
+bench: build browser $(PEER) $(PLAYWRIGHT)
+	go run ./bench/browser -agent-browser $(PEER) -playwright $(PLAYWRIGHT) $(BENCH)
 	go test -run '^$$' -bench . ./decide/builtin ./internal/store
 
 bench-desktop: $(TOOLS)/cua/ready
@@ -58,7 +58,7 @@ kills: browser
 
 $(PLAYWRIGHT):
 	@scripts/need npm
-	npm install --silent --ignore-scripts --prefix $@ playwright-core@1.65.2
+	npm install --silent --ignore-scripts --prefix $@ playwright-core@1.65.2 @playwright/mcp@0.0.83
 
 miniwob: browser
 	bench/miniwob/run

@@ -1,4 +1,4 @@
-// Browser times Errand beside agent-browser on pages of several shapes, turn about, and prints a table of medians.
+// Browser times each of Errand's features through each interface, beside its peers, turn about, and prints tables of medians.
 package main
 
 import (
@@ -9,23 +9,60 @@ import (
 	"log"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"runtime"
+	"regexp"
 	"slices"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/errand/errand/computer"
-	"github.com/errand/errand/computer/browser"
-	"github.com/errand/errand/task"
 )
 
 var (
-	binary  = flag.String("errand", "bin/errand", "the built errand")
-	program = flag.String("peer", "", "agent-browser's native executable")
-	rounds  = flag.Int("rounds", 5, "timed rounds of each job, after one to warm up")
+	binary           = flag.String("errand", "bin/errand", "the built errand")
+	agentBrowserPath = flag.String("agent-browser", "", "agent-browser's native executable")
+	playwrightPath   = flag.String("playwright", "", "the folder in which npm has installed playwright-core and @playwright/mcp")
+	rounds           = flag.Int("rounds", 3, "timed rounds of each feature, after one to warm up")
+	only             = flag.String("run", "", "only the pages whose names match this pattern")
 )
+
+// The features, in the order in which they are reported.
+const (
+	wholeTask  = "Fill in and send the form"
+	replayed   = "The same, replayed"
+	skill      = "The same, as a skill"
+	inSteps    = "The same, as a batch of steps"
+	bestOf     = "The same, best of 3, with the page's load"
+	inParallel = "Four at once, with the pages' loads"
+	coldStart  = "One, with the browser's start"
+	oneStep    = "Fill in one field"
+	firstRead  = "First read of the controls"
+	readAgain  = "Read them again"
+	readText   = "Read the text"
+	check      = "Check for a text"
+	picture    = "Screenshot"
+)
+
+var features = []string{wholeTask, replayed, skill, inSteps, bestOf, inParallel, coldStart, oneStep, firstRead, readAgain, readText, check, picture}
+
+// writes is how many forms the server must receive from each feature.
+var writes = map[string]int64{wholeTask: 1, replayed: 1, skill: 1, inSteps: 1, bestOf: 1, inParallel: 4, coldStart: 1}
+
+// tool is Errand through one interface, or a peer.
+type tool struct {
+	name string
+	// everywhere has it measured on the pages that are only there for their shape too.
+	everywhere bool
+	open       func(url string) error
+	does       map[string]func(*job) error
+	stop       func()
+	// calls and bytes count what its caller has sent for, and been sent.
+	calls, bytes int
+}
+
+func (t *tool) count(reply []byte) { t.calls, t.bytes = t.calls+1, t.bytes+len(reply) }
+
+// sample is one timed use of a feature.
+type sample struct {
+	ms           float64
+	calls, bytes int
+}
 
 func main() {
 	flag.Parse()
@@ -34,111 +71,107 @@ func main() {
 	}
 }
 
-// stage is everything that is measured: Errand through MCP, its driver alone for reads, and the peer.
-type stage struct {
-	shop   *shop
-	url    string
-	errand *mcp.ClientSession
-	driver *browser.Browser
-	peer   *peer
-}
-
 func run(ctx context.Context) error {
-	home, err := os.MkdirTemp("", "errand-bench-")
+	pattern, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(home)
-	s := stage{shop: new(shop)}
-	server := httptest.NewServer(s.shop)
+	shop := new(shop)
+	server := httptest.NewServer(shop)
 	defer server.Close()
-	s.url = server.URL
-	if s.peer, err = startPeer(*program, home); err != nil {
-		return err
+	var tools []*tool
+	for _, start := range []func(context.Context, string) (*tool, error){overMCP, overHTTP, inGo, fromCLI, theDriver, agentBrowser, playwrightMCP, playwrightScript} {
+		home, err := os.MkdirTemp("", "errand-bench-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(home)
+		started, err := start(ctx, home)
+		if err != nil {
+			return err
+		}
+		defer started.stop()
+		tools = append(tools, started)
 	}
-	defer s.peer.stop()
-	process, err := browser.Launch(ctx, browser.Options{})
-	if err != nil {
-		return err
-	}
-	defer process.Close()
-	s.driver = process.Main()
-	cmd := exec.Command(*binary, "mcp")
-	cmd.Env = append(os.Environ(), "ERRAND_HOME="+home)
-	if s.errand, err = mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, &mcp.CommandTransport{Command: cmd}, nil); err != nil {
-		return err
-	}
-	defer s.errand.Close()
-
-	fmt.Println("| Page | Task | Replayed | Peer's task | Ratio | First read | Unchanged | Peer's snapshot | Ratio | Read's memory, MiB |\n|---|---|---|---|---|---|---|---|---|---|")
 	for _, j := range jobs() {
-		if err := s.measure(ctx, &j); err != nil {
+		if !pattern.MatchString(j.name) {
+			continue
+		}
+		j.url = server.URL
+		shop.job.Store(&j)
+		if err := measure(shop, &j, tools); err != nil {
 			return fmt.Errorf("%s: %w", j.name, err)
 		}
 	}
 	return nil
 }
 
-func (s *stage) measure(ctx context.Context, j *job) (err error) {
-	s.shop.job.Store(j)
-	times := map[string][]float64{}
-	// timed runs work once its page has been opened and has had time to paint.
-	timed := func(name string, open, work func() error) {
-		if err = errors.Join(err, open()); err != nil {
-			return
-		}
-		time.Sleep(300 * time.Millisecond)
-		started := time.Now()
-		err = work()
-		times[name] = append(times[name], float64(time.Since(started).Microseconds())/1000)
+// measure prints the table of one page.
+func measure(shop *shop, j *job, tools []*tool) error {
+	tools = slices.DeleteFunc(slices.Clone(tools), func(t *tool) bool { return !j.thorough && !t.everywhere })
+	fmt.Printf("\n| %s |", j.name)
+	for _, t := range tools {
+		fmt.Printf(" %s |", t.name)
 	}
-	submitting := func(work func() error) func() error {
-		return func() error {
-			before := s.shop.accepted.Load()
-			if err := work(); err != nil || s.shop.accepted.Load() == before+1 {
-				return err
+	for _, feature := range features {
+		if !j.thorough && !slices.Contains([]string{wholeTask, replayed, firstRead, readAgain}, feature) {
+			continue
+		}
+		samples := make([][]sample, len(tools))
+		for range *rounds + 1 {
+			for i, t := range tools {
+				if t.does[feature] == nil || j.alone && t.name == agentBrowserName {
+					continue
+				}
+				taken, err := timed(shop, j, t, feature)
+				if err != nil {
+					return fmt.Errorf("%s, %s: %w", t.name, feature, err)
+				}
+				samples[i] = append(samples[i], taken)
 			}
-			return errors.New("the form did not arrive")
+		}
+		fmt.Printf("\n| %s |", feature)
+		for _, all := range samples {
+			fmt.Printf(" %s |", median(all, feature == wholeTask))
 		}
 	}
-	call := func(tool string, arguments any) func() error {
-		return func() error {
-			_, err := s.errand.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
-			return err
-		}
-	}
-	peer := func(args ...string) func() error {
-		return func() error { _, err := s.peer.run(nil, args...); return err }
-	}
-	load := func() error {
-		err := s.driver.Navigate(ctx, task.Move{URL: s.url})
-		_, unsettled := s.driver.Settle(ctx, time.Second)
-		return errors.Join(err, unsettled)
-	}
-	read := func() error { _, err := s.driver.Read(ctx, computer.Quick); return err }
-	subtask := task.Subtask{Goal: "Fill in the form and press Save.", Inputs: task.Inputs{}, Success: []task.Condition{{Text: "Stored"}}}
-	for _, field := range j.fields {
-		subtask.Inputs[field] = task.Literal(valueOf(field))
-	}
-	uncached := subtask
-	uncached.Cache = "off"
-	open := call("open", task.Move{URL: s.url})
-	for range *rounds + 1 {
-		timed("task", open, submitting(call("run_subtask", uncached)))
-		timed("replay", open, submitting(call("run_subtask", subtask)))
-		timed("peer", peer("open", s.url), submitting(func() error { return s.peer.do(j) }))
-		timed("snapshot", peer("open", s.url), peer("snapshot", "-i"))
-		timed("read", load, read)
-		timed("unchanged", read, read)
+	fmt.Println()
+	return nil
+}
+
+// timed uses a feature once its page has been opened and has had time to paint.
+func timed(shop *shop, j *job, t *tool, feature string) (sample, error) {
+	err := t.open(j.url)
+	if feature == readAgain && t.does[firstRead] != nil {
+		err = errors.Join(err, t.does[firstRead](j))
 	}
 	if err != nil {
-		return err
+		return sample{}, err
 	}
-	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name][1:]))[*rounds/2] }
-	var memory runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&memory)
-	fmt.Printf("| %s | %.0f | %.0f | %.0f | %.1f | %.1f | %.1f | %.0f | %.0f | %.1f |\n", j.name, median("task"), median("replay"), median("peer"), median("peer")/median("task"),
-		median("read"), median("unchanged"), median("snapshot"), median("snapshot")/median("read"), float64(memory.HeapAlloc)/(1<<20))
-	return nil
+	time.Sleep(300 * time.Millisecond)
+	t.calls, t.bytes = 0, 0
+	before, started := shop.accepted.Load(), time.Now()
+	err = t.does[feature](j)
+	taken := sample{float64(time.Since(started).Microseconds()) / 1000, t.calls, t.bytes}
+	if arrived := shop.accepted.Load() - before; err == nil && arrived != writes[feature] {
+		err = fmt.Errorf("%d forms arrived", arrived)
+	}
+	return taken, err
+}
+
+func median(all []sample, withCalls bool) string {
+	if len(all) == 0 {
+		return ""
+	}
+	all = all[1:]
+	slices.SortFunc(all, func(a, b sample) int { return int(1000 * (a.ms - b.ms)) })
+	middle := all[len(all)/2]
+	text := fmt.Sprintf("%.0f", middle.ms)
+	if middle.ms < 10 {
+		text = fmt.Sprintf("%.1f", middle.ms)
+	}
+	if withCalls && middle.calls > 0 {
+		text += fmt.Sprintf(" (%d, %.1f kB)", middle.calls, float64(middle.bytes)/1000)
+	}
+	return text
 }

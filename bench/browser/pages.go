@@ -13,6 +13,9 @@ type job struct {
 	fields []string
 	// rest is what else the page holds.
 	rest string
+	// thorough has every feature and tool measured on it, and alone no peer, as one would take minutes.
+	thorough, alone bool
+	url             string
 }
 
 func repeat(count int, format string) string {
@@ -29,14 +32,14 @@ func jobs() []job {
 		return "<table>" + repeat(rows, "<tr><td>%[1]d<td>Order %[1]d<td>Open<td><button>View %[1]d</button>") + "</table>"
 	}
 	return []job{
-		{"short form", contact, ""},
-		{"18 fields", strings.Fields(repeat(18, "Field%d ")), ""},
-		{"2,000 rows", contact, table(2000)},
-		{"20,000 rows", contact, table(20_000)},
-		{"1,000 cards", contact, `<style>.card{display:inline-flex;gap:4px;padding:6px}.icon::before{content:"*"}</style>` +
+		{name: "Short form", fields: contact, thorough: true},
+		{name: "18 fields", fields: strings.Fields(repeat(18, "Field%d "))},
+		{name: "2,000 rows", fields: contact, rest: table(2000), thorough: true},
+		{name: "20,000 rows", fields: contact, rest: table(20_000), alone: true},
+		{name: "1,000 cards", fields: contact, rest: `<style>.card{display:inline-flex;gap:4px;padding:6px}.icon::before{content:"*"}</style>` +
 			repeat(1000, `<div class=card><div class=body><h3 class=title><a href=/item/%[1]d>Item %[1]d</a></h3><p class=note>In stock</div><div class=actions><button class=btn><i class=icon></i> Keep</button></div></div>`)},
-		{"500 components", contact, repeat(500, `<x-tile><template shadowrootmode=open><label><input type=checkbox><slot></slot></label></template>Tile %d</x-tile>`)},
-		{"long article", contact, repeat(600, `<h2>Part %[1]d</h2><p>Some <em>words</em> that go on for a line, with <a href=/more/%[1]d>a link</a> and <code>code</code> among them.`)},
+		{name: "500 components", fields: contact, rest: repeat(500, `<x-tile><template shadowrootmode=open><label><input type=checkbox><slot></slot></label></template>Tile %d</x-tile>`)},
+		{name: "Long article", fields: contact, rest: repeat(600, `<h2>Part %[1]d</h2><p>Some <em>words</em> that go on for a line, with <a href=/more/%[1]d>a link</a> and <code>code</code> among them.`)},
 	}
 }
 

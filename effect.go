@@ -92,6 +92,15 @@ func (r *run) readBack(m *move, before *screen.Screen) bool {
 	return e.Is(screen.Checked) == (m.Op == task.Check)
 }
 
+// checkDoubtfulEdit keeps a resumed run from submitting a form without an edit that was cut off. It says so once.
+func (r *run) checkDoubtfulEdit() error {
+	m := r.doubtful
+	if r.doubtful = nil; m == nil || r.readBack(m, m.screen) {
+		return nil
+	}
+	return handBack(task.ValueRejected, "%s was cut off, and did not take%s. Resume with steps that make it again, or with none to go on without it.", m.Describe(m.screen), r.holding(m.Element))
+}
+
 func (r *run) holding(was *screen.Element) string {
 	if e := r.screen.Element(was.ID); e != nil && e.IsField() && !e.Is(screen.Secure) {
 		return fmt.Sprintf(": it holds %q", screen.Line(e.Value, 80))

@@ -1,6 +1,7 @@
 package errand
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -23,7 +24,7 @@ const (
 // loop runs the plan on a screen that has been read. It returns nil when the run
 // is done, and otherwise the reason it stopped.
 func (r *run) loop(ctx context.Context) error {
-	if err := r.checkInputs(); err != nil {
+	if err := cmp.Or(r.checkInputs(), r.checkDoubtfulEdit()); err != nil {
 		return err
 	}
 	for !r.finished() || r.chosen != nil {

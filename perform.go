@@ -212,6 +212,9 @@ func (r *run) took(m *move, effect task.Effect) {
 	if !m.completes || m.Op.Edits() && effect == task.NoChange {
 		return
 	}
+	if m.Op.Edits() && effect == task.Unknown {
+		r.doubtful = m
+	}
 	if r.placed[m.Input] = true; r.open {
 		r.try = attempt{}
 		return

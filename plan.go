@@ -29,6 +29,8 @@ type plan struct {
 	dismiss   bool
 	// placed holds the inputs that have been typed, or waived by the planner.
 	placed map[string]bool
+	// doubtful is an edit that was passed with its effect unknown.
+	doubtful *move
 }
 
 // item is one step of a plan.

@@ -82,8 +82,17 @@ func (b *Browser) addTab(s session, info *target.Info) *tab {
 	} else if b.process.launched && b.current == nil {
 		b.show(t)
 	}
+	// Nobody can see a headless browser's tabs to close them, and each holds a process.
+	if oldest := b.tabs[0]; len(b.tabs) > mostTabs && t.headless() {
+		if oldest == b.current || oldest == t.opener {
+			oldest = b.tabs[1]
+		}
+		b.closeTab(oldest)
+	}
 	return t
 }
+
+const mostTabs = 12
 
 func (b *Browser) removeTab(t *tab) {
 	t.closed = true

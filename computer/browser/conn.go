@@ -2,10 +2,16 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/chromedp/cdproto"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
@@ -21,6 +27,7 @@ type conn struct {
 	closed chan struct{}
 
 	writeMu sync.Mutex
+	probing atomic.Bool
 
 	mu      sync.Mutex // guards the fields below
 	lastID  int64
@@ -98,17 +105,45 @@ func send[P, R any](s session, command cdp.Command[P, R], params P) *pending {
 	c.writeMu.Lock()
 	defer c.writeMu.Unlock()
 	message := &cdproto.Message{ID: id, SessionID: s.id, Method: cdproto.MethodType(command.Method), Params: encoded}
+	defer time.AfterFunc(hungCap, c.drop).Stop()
 	if c.transport.Write(context.Background(), message) != nil {
-		_ = c.transport.Close() // A half-written command leaves the stream unusable; listen then ends every wait.
+		c.drop() // A half-written command leaves the stream unusable.
 	}
 	return sent
 }
+
+// hungCap is how long the browser itself, whatever its pages do, may take to read a command or to say its version.
+const hungCap = 15 * time.Second
+
+// drop gives the browser up. listen then ends every wait.
+func (c *conn) drop() { _ = c.transport.Close() }
+
+// probe drops a browser that no longer answers at all, so that it is replaced.
+func (c *conn) probe() {
+	if c.probing.Swap(true) {
+		return
+	}
+	defer c.probing.Store(false)
+	select {
+	case <-send(session{conn: c}, cdpbrowser.GetVersion, cdp.Empty{}).reply:
+	case <-c.closed:
+	case <-time.After(hungCap):
+		c.drop()
+	}
+}
+
+// pageLeft matches Chromium's words for a command whose page went away under it.
+var pageLeft = regexp.MustCompile(`(?i)closed|navigated|crashed|not found|not attached|detached`)
 
 // await returns a command's result, or errDialog as soon as interrupt is closed.
 func (c *conn) await(ctx context.Context, command *pending, interrupt <-chan struct{}, result any) error {
 	select {
 	case reply := <-command.reply:
 		if reply.Error != nil {
+			if strings.HasPrefix(command.method, "Input.") && !pageLeft.MatchString(reply.Error.Message) {
+				// This is not transient: the page is still there, and may not have had the event.
+				return fmt.Errorf("the browser refused %s: %s", command.method, reply.Error.Message)
+			}
 			return fmt.Errorf("%s: %w", command.method, reply.Error)
 		}
 		if result == nil {
@@ -120,6 +155,9 @@ func (c *conn) await(ctx context.Context, command *pending, interrupt <-chan str
 	case <-c.closed:
 		return errGone
 	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			go c.probe()
+		}
 		return ctx.Err()
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -63,6 +63,8 @@ func Launch(ctx context.Context, options Options) (*Process, error) {
 	} else {
 		cmd.Env = append(os.Environ(), "TMPDIR="+scratch)
 	}
+	// A crash dump holds what was on the page, and would otherwise lie among those of the person's own browser.
+	cmd.Env = append(cmd.Env, "BREAKPAD_DUMP_LOCATION="+filepath.Join(data.dir, "Crash Reports"))
 	transport, err := startWithPipes(cmd)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("starting %s: %w", path, err), data.release())
@@ -82,7 +84,7 @@ func Launch(ctx context.Context, options Options) (*Process, error) {
 	}
 	if err := p.start(ctx); err != nil {
 		_ = p.Close()
-		return nil, fmt.Errorf("%s did not start: %w: %s", path, err, strings.TrimSpace(string(*complaints)))
+		return nil, fmt.Errorf("%s did not start: %w: %s", path, err, complaints.explain())
 	}
 	return p, nil
 }
@@ -104,8 +106,8 @@ func profileFlags(data *profile) []string {
 	if data.kept {
 		flags = append(flags, "--restore-last-session") // Otherwise a sign-in that lasts for a session ends with the window.
 	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox") // Chromium refuses to start as root otherwise.
+	if !Sandboxed() {
+		flags = append(flags, "--no-sandbox")
 	}
 	return flags
 }
@@ -137,15 +139,4 @@ func (p *Process) quitGracefully() {
 	case <-p.root.conn.closed:
 	case <-time.After(5 * time.Second):
 	}
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-var _ io.Writer = (*tail)(nil)
-
-func (t *tail) Write(data []byte) (int, error) {
-	*t = append(*t, data...)
-	*t = (*t)[max(0, len(*t)-600):]
-	return len(data), nil
 }

@@ -84,7 +84,7 @@ func (b *Browser) tabToLoadIn(ctx context.Context) (*tab, error) {
 	p := b.process
 	p.mu.Lock()
 	t := b.current
-	usable, blocked := t != nil && !t.stuck, t != nil && t.dialog != nil
+	usable, blocked := t != nil && !t.stuck && t.unfit == nil, t != nil && t.dialog != nil
 	p.mu.Unlock()
 	if usable {
 		if !blocked {
@@ -111,6 +111,9 @@ func (b *Browser) tabToLoadIn(ctx context.Context) (*tab, error) {
 		}
 		return i >= 0, time.Time{}
 	})
+	if err == nil {
+		err = t.awaitSetUp(ctx)
+	}
 	if err == nil {
 		// Chromium can crash a page that navigates while it is still being set up.
 		_, err = t.world(ctx, t.mainFrame(), workCap)

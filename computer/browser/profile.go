@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 const (
 	throwAwayPattern = "errand-profile-*"
+	socketName       = "SingletonSocket"
 	lockName         = "errand.lock"
 )
 
@@ -52,10 +54,13 @@ func makeThrowAway() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.Mkdir(filepath.Join(dir, "Default"), 0o700); err != nil {
-		return "", err
+	if err = os.Mkdir(filepath.Join(dir, "Default"), 0o700); err == nil {
+		err = os.WriteFile(filepath.Join(dir, "Default", "Preferences"), []byte(preferences), 0o600)
 	}
-	return dir, os.WriteFile(filepath.Join(dir, "Default", "Preferences"), []byte(preferences), 0o600)
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
 }
 
 func (p *profile) release() error {
@@ -63,6 +68,7 @@ func (p *profile) release() error {
 	if p.kept {
 		return err
 	}
+	p.removeSocket()
 	// The browser's helpers can still be writing as they die.
 	for range 20 {
 		if err = os.RemoveAll(p.dir); err == nil {
@@ -71,6 +77,17 @@ func (p *profile) release() error {
 		time.Sleep(10 * time.Millisecond)
 	}
 	return err
+}
+
+// removeSocket removes the folder that a browser which was killed has left its socket in.
+func (p *profile) removeSocket() {
+	socket, _ := os.Readlink(filepath.Join(p.dir, socketName))
+	if filepath.Base(socket) != socketName {
+		return
+	}
+	for _, path := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
+		_ = os.Remove(path) // One that ended by itself has removed them.
+	}
 }
 
 // sweepProfiles removes the throw-away profiles of processes that were killed.

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -36,7 +37,10 @@ type tab struct {
 
 	instrumented, closed, crashed bool
 	// stuck is set when the page's script kept a call waiting until its deadline.
-	stuck  bool
+	stuck bool
+	// setUp holds the commands, not yet known to have worked, without which requests or frames would go unseen. unfit is the failure of one.
+	setUp  []*pending
+	unfit  error
 	frames map[cdp.FrameID]bool
 	worlds map[cdp.FrameID]*world
 	// loads holds the frames that are loading, each with when to stop waiting; zero is never.
@@ -75,17 +79,36 @@ func (t *tab) title(info *target.Info) string {
 
 // instrument sets up the page's session, or that of a frame in another process.
 func (t *tab) instrument(s session) {
-	send(s, page.Enable, page.EnableParams{})
-	send(s, runtime.Enable, cdp.Empty{})
-	// Bodies are never read, so the browser need not keep them.
-	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
-	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
-	send(s, target.SetAutoAttach, autoAttach("iframe"))
+	setUp := []*pending{
+		send(s, page.Enable, page.EnableParams{}),
+		send(s, runtime.Enable, cdp.Empty{}),
+		// Bodies are never read, so the browser need not keep them.
+		send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))}),
+		send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)}),
+		send(s, target.SetAutoAttach, autoAttach("iframe")),
+	}
+	if s == t.session {
+		t.setUp = setUp
+	}
 	send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	t.browser.hold.instrument(s)
 	if t.headless() {
 		send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	}
+}
+
+// awaitSetUp returns an error if the tab could not be instrumented. Only the goroutine that uses the Browser calls it.
+func (t *tab) awaitSetUp(ctx context.Context) error {
+	for len(t.setUp) > 0 && t.unfit == nil {
+		err := t.await(ctx, nil, t.setUp[0])
+		if refusal, refused := errors.AsType[*cdproto.Error](err); refused && !pageLeft.MatchString(refusal.Message) {
+			t.unfit = fmt.Errorf("the browser refused %s for this tab (%s); open its url again, which takes a new one", t.setUp[0].method, refusal.Message)
+		} else if err != nil && !refused {
+			return err
+		}
+		t.setUp = t.setUp[1:]
+	}
+	return t.unfit
 }
 
 func (t *tab) headless() bool {
@@ -163,6 +186,7 @@ func (t *tab) onLoadEvent(message *cdproto.Message) bool {
 		if frame := decoded[frameEvent](message).Frame; frame.ID == t.mainFrame() && frame.URL != "about:blank" {
 			t.blank, t.stuck, t.expected, t.loads[frame.ID] = false, false, time.Time{}, time.Time{}
 			t.browser.traffic.onNewDocument(t)
+			clear(t.frames)
 		}
 	case page.DomContentEventFired.Method:
 		if _, loading := t.loads[t.mainFrame()]; loading && main {

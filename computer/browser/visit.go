@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 )
 
@@ -26,7 +25,7 @@ func Visit(ctx context.Context, options Options, address string) error {
 	cmd.Stderr, cmd.WaitDelay = complaints, 5*time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	if err := cmd.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return errors.Join(fmt.Errorf("%s could not show a window; it needs a display: %w: %s", path, err, strings.TrimSpace(string(*complaints))), data.release())
+		return errors.Join(fmt.Errorf("%s could not show a window; it needs a display: %w: %s", path, err, complaints.explain()), data.release())
 	}
 	return data.release()
 }

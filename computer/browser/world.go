@@ -97,6 +97,8 @@ func (t *tab) world(ctx context.Context, frame cdp.FrameID, limit time.Duration)
 	})
 	if err == nil && w == nil {
 		err = errNoDocument
+	} else if err == nil {
+		err = t.awaitSetUp(ctx)
 	}
 	return w, err
 }

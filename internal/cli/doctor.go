@@ -71,7 +71,11 @@ func examinations() []examination {
 			}
 			version, err := process.Version(ctx)
 			_, unread := process.Main().Read(ctx, computer.Quick)
-			return fmt.Sprintf("%s, started and read in %d ms", version, time.Since(started).Milliseconds()), errors.Join(err, unread, process.Close())
+			found := fmt.Sprintf("%s, started and read in %d ms", version, time.Since(started).Milliseconds())
+			if !browser.Sandboxed() {
+				found += "; its sandbox is off, as Errand runs as root or ERRAND_BROWSER_SANDBOX is off"
+			}
+			return found, errors.Join(err, unread, process.Close())
 		}},
 	}
 	exams = append(exams, examination{"desktop", func(ctx context.Context) (string, error) {

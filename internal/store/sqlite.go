@@ -13,7 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // The database/sql driver.
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // sqliteFile is a store on this machine. A process is alive while it holds the lock on a file of its own.
@@ -47,6 +48,10 @@ func openSQLite(path string) (*Store, error) {
 func (f sqliteFile) prepare(ctx context.Context) error {
 	var tables int
 	if err := f.db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&tables); err != nil {
+		// A full disk fails here too, and is no reason to give the store up.
+		if failure, ok := errors.AsType[*sqlite.Error](err); !ok || failure.Code() != sqlite3.SQLITE_NOTADB && failure.Code()&0xff != sqlite3.SQLITE_CORRUPT {
+			return fmt.Errorf("check that its disk has room and can be written to: %w", err)
+		}
 		return fmt.Errorf("it is damaged, and was left as it is; restore it from a backup or move it away: %w", err)
 	}
 	if tables > 0 {

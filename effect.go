@@ -121,8 +121,18 @@ func (r *run) rejectedFields(m *move, before *screen.Screen) string {
 	var names []string
 	for field := range r.screen.ElementsIn(r.screen.Enclosing(e, screen.Form)) {
 		if field.Is(screen.Invalid) && (field.Is(screen.Focused) || len(names) > 0) && len(names) < 5 {
-			names = append(names, field.Label())
+			names = append(names, field.Label()+whyRejected(field))
 		}
 	}
 	return strings.Join(names, ", ")
+}
+
+func whyRejected(field *screen.Element) string {
+	switch {
+	case field.Is(screen.Secure) && !field.Is(screen.Filled):
+		return " (an empty password field: that takes a credential step, or request_human)"
+	case field.Is(screen.Required) && field.Value == "" && !field.Is(screen.Secure):
+		return " (required, and empty)"
+	}
+	return ""
 }

@@ -60,7 +60,7 @@ func (x *Executor) ask(ctx context.Context, key string, question task.Question, 
 		return "", &stopped{status: task.Denied, reason: task.Refused, message: "The person said no. Do not try another way to the same end."}
 	}
 	end = &stopped{status: task.NeedsConfirmation, reason: task.NotApproved, waiting: &question}
-	end.message = "The person has not answered yet, and nothing was done. The question stays open: resume, or repeat the call, once they have."
+	end.message = "The person has not answered yet, and nothing was done. Tell them that the question is open. Once they have answered, resume if there is a continuation, and otherwise repeat the call."
 	if asker == nil && !x.board.Watched {
 		end.message = "This needs the person's approval, and there is no way to ask: the client offers no elicitation. Have them start Errand with its live view (`errand mcp --view`)."
 	}

@@ -140,7 +140,7 @@ func (r *run) settleDecisions(end *stopped) {
 
 func (r *run) addScreen(result *task.Result, handedBack bool) {
 	bounds := view.Compact
-	if len(result.Options) > 0 {
+	if len(result.Options) > 0 || result.HeldStep != nil {
 		bounds = view.Brief
 	}
 	if r.task.Returns != "" && (result.Status == task.Done || result.Reason == task.NeedsVerification) {

@@ -61,7 +61,7 @@ func step() *schema {
 		"op":       choice(task.Ops...),
 		"name":     guesses("The control's label, or guesses, best first"),
 		"role":     text("button, link, textbox, checkbox, tab..."),
-		"in":       guesses("Text in its row, card, section or dialog"),
+		"in":       guesses("Text that only its row, card, section or dialog has; a list is alternatives"),
 		"nth":      integer("1 is the first match, -1 the last"),
 		"input":    text("Name of the input to fill, select or upload"),
 		"value":    guesses("Option to select, scroll direction or drop target"),
@@ -97,7 +97,7 @@ func subtaskSchema() *schema {
 		"controls": list(anyObject(), "Allowlist of steps, by exact name"),
 		"constraints": plainObject(fields{
 			"ops": list(text(""), ""), "avoid": list(text(""), "Name substrings never used"),
-			"allow_irreversible": boolean("Go up to such a step and hold it for the person"),
+			"allow_irreversible": boolean("Go up to a delete, send or payment and return it unsent, for act to ask the person"),
 		}),
 		"api_options": list(plainObject(fields{"tool": text(""), "description": text("")}), "Your own tools that might do the job; choosing one ends use_api"),
 		"best_of":     integer("Up to 5 rollouts try the routes that Errand is unsure of; only the winner writes"), "rollout_urls": list(text(""), "A start page for each, on its own back end"),

@@ -61,7 +61,7 @@ func All() []*Tool {
 	return []*Tool{{
 		Name: "run_subtask",
 		Description: "Do one bounded GUI job and verify it. Prefer this to single steps. Send steps even if you have not seen the screen: " +
-			"guess the names, and Errand waits, scrolls, opens menus and takes suggestions. It hands back (escalated) rather than guess; " +
+			"guess the names, and Errand waits, scrolls, opens menus, hovers and takes suggestions. It hands back (escalated) rather than guess; " +
 			"continue with resume plus choose, or plus corrected remaining steps. Deleting, sending, publishing and paying are held for the person.",
 		Schema: subtaskSchema(), call: method((*errand.Executor).Run),
 	}, {

@@ -91,13 +91,13 @@ func Size(value any) int {
 	return len(data)
 }
 
-// mainText returns the start of what the dialog in front, or else the main part of the page, says.
+// mainText returns the start of what the dialog in front says, or else the page: its main part, unless all of it fits.
 func mainText(s *screen.Screen, limit int) string {
 	part := s.Modal()
 	var notices []string
 	for i := range s.Regions {
 		switch r := &s.Regions[i]; {
-		case part == nil && r.Kind == "main":
+		case part == nil && r.Kind == "main" && len(s.Text) > limit*3/4:
 			part = r
 		case (r.Kind == "alert" || r.Kind == "status") && len(notices) < 3:
 			notices = append(notices, screen.Line(s.TextOf(r), 200))

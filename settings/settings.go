@@ -88,6 +88,14 @@ func Load() (Settings, error) {
 	return s, nil
 }
 
+// wrongKind matches the decoder's error for a value of the wrong kind, which speaks of Go's types.
+var wrongKind = regexp.MustCompile(`cannot decode TOML (\w+) into .*type (\S+)$`)
+
+func kindOf(goType string) string {
+	kinds := map[string]string{"string": "text in quotes", "[]string": "a list in brackets", "bool": "true or false", "int": "a whole number", "float64": "a number"}
+	return cmp.Or(kinds[goType], "another kind of value")
+}
+
 func explain(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
@@ -95,6 +103,9 @@ func explain(err error) error {
 	}
 	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := broken.Position()
+		if kinds := wrongKind.FindStringSubmatch(err.Error()); kinds != nil {
+			return fmt.Errorf("line %d: this setting takes %s, not a TOML %s", line, kindOf(kinds[2]), kinds[1])
+		}
 		return fmt.Errorf("line %d: %w", line, err)
 	}
 	return err

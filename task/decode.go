@@ -92,7 +92,7 @@ func conforms(path string, value any, t reflect.Type) error {
 	case t.Kind() == reflect.Bool:
 		fits, wanted = fits || reflect.TypeOf(value).Kind() == reflect.Bool, "true or false"
 	case t.Kind() == reflect.Int:
-		fits, wanted = fits || isNumber && number == float64(int32(number)), "a whole number"
+		fits, wanted = fits || isNumber && number == float64(int32(number)), "a whole number, with no quotes"
 	case t.Kind() == reflect.Float64:
 		fits, wanted = fits || isNumber, "a number"
 	case t.Kind() == reflect.Slice:

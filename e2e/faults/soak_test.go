@@ -23,7 +23,7 @@ import (
 	"github.com/errand/errand/task"
 )
 
-var soakRuns = flag.Int("runs", 100, "how many runs the soak makes")
+var soakRuns = flag.Int("runs", 120, "how many runs the soak makes")
 
 // caller makes the runs of a soak on one computer.
 type caller struct {
@@ -84,6 +84,19 @@ var mix = []func(c *caller){
 		c.run(c.subtask("Went on", step(task.Click, "Ask"), step(task.Click, "OK")), task.Verified)
 	},
 	(*caller).leaveATabOpen,
+	func(c *caller) {
+		once := c.form("off")
+		once.RequestID = task.Literal(fmt.Sprint(c.random.Int()))
+		c.run(once, task.Verified)
+		c.run(once, task.Verified)
+	},
+	func(c *caller) {
+		fresh := c.form("auto")
+		fresh.Computer = "" // It gets a sandbox that lasts for this run.
+		if result, err := c.x.RunParallel(c.t.Context(), task.Parallel{Subtasks: []task.Subtask{fresh}}); err != nil || result.Status != task.Done {
+			c.t.Errorf("in parallel: %+v, %v", result, err)
+		}
+	},
 	func(c *caller) {
 		c.open()
 		c.succeeded(c.x.Act(c.t.Context(), task.Act{Target: c.target, Step: step(task.Click, "Save")}))
@@ -162,7 +175,7 @@ func TestSoak(t *testing.T) {
 		for _, c := range callers {
 			working.Go(func() {
 				for n := int(made.Add(1)); n <= *soakRuns/10; n = int(made.Add(1)) {
-					mix[n%len(mix)](c)
+					mix[(tenth**soakRuns/10+n)%len(mix)](c)
 				}
 			})
 		}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -50,9 +51,12 @@ func doctorCommand() *cobra.Command {
 func examinations() []examination {
 	loaded, unreadable := settings.Load()
 	exams := []examination{
-		{"settings", func(context.Context) (string, error) {
+		{"settings", func(ctx context.Context) (string, error) {
 			if _, err := os.Stat(settings.File()); err != nil {
 				return "the defaults; there is no " + settings.File(), unreadable
+			}
+			if name, known := loaded.DefaultComputer, computerNames(ctx); name != "" && !strings.HasPrefix(name, "browser:") && !slices.Contains(known, name) {
+				return "", errors.Join(unreadable, fmt.Errorf("default_computer: there is no %q; use one of %q", name, known))
 			}
 			return settings.File(), unreadable
 		}},

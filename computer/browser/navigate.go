@@ -95,7 +95,12 @@ func (b *Browser) tabToLoadIn(ctx context.Context) (*tab, error) {
 		}
 		return t, p.until(ctx, func(time.Time) (bool, time.Time) { return t.dialog == nil || t.closed, time.Time{} })
 	}
-	created, err := call(ctx, p.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: b.context})
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: b.context}
+	if b != p.main && t == nil && !p.options.Visible {
+		// --kiosk spares only the first window its toolbar.
+		params.NewWindow, params.WindowState = new(true), target.WindowStateFullscreen
+	}
+	created, err := call(ctx, p.root, target.CreateTarget, params)
 	if err != nil {
 		return nil, err
 	}

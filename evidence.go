@@ -8,6 +8,7 @@ import (
 
 	"github.com/errand/errand/computer"
 	"github.com/errand/errand/decide"
+	"github.com/errand/errand/internal/options"
 	"github.com/errand/errand/internal/verify"
 	"github.com/errand/errand/screen"
 	"github.com/errand/errand/task"
@@ -18,6 +19,12 @@ type evidence struct {
 	// baseline is the screen just before the last edit or submit or, if there was none, before the last action.
 	baseline *screen.Screen
 	mutated  bool
+	// stored is set when the last action sent the application something to store.
+	stored bool
+	// query is what was last typed into a search box.
+	query string
+	// picked is the id of the entry that was last chosen from a list that the run opened.
+	picked string
 	// waived is set once the planner has had a step skipped.
 	waived bool
 	// page is the last screen acted on that was not a script's dialog.
@@ -53,6 +60,13 @@ func (r *run) noteAction(m *move, before *screen.Screen, effect task.Effect) {
 }
 
 func (v *evidence) note(m *move, before *screen.Screen, effect task.Effect, activity computer.Activity) {
+	e := m.Element
+	entry := e != nil && m.completes && (m.Op == task.Click || m.Op == task.Check || m.Op == task.Uncheck) && !activity.Wrote && !e.Is(screen.Submits)
+	if entry && v.page != nil && v.page.Document == before.Document && (v.picked != "" || v.page.Element(e.ID) == nil) {
+		v.picked = e.ID
+	} else {
+		v.picked = ""
+	}
 	if !before.Blocked || v.page == nil {
 		v.page = before
 	}
@@ -60,14 +74,16 @@ func (v *evidence) note(m *move, before *screen.Screen, effect task.Effect, acti
 	if mutates || !v.mutated {
 		v.baseline, v.mutated = v.page, mutates
 	}
-	if activity.Wrote {
+	if v.stored = activity.Wrote; activity.Wrote {
 		v.rejected = activity.Rejected
 	}
 	if v.typed == nil || m.Submits() && m.note == "" && effect != task.NoChange {
 		v.typed = map[string]decide.Option{}
 	}
 	if m.Op == task.Fill && m.completes && effect == task.Confirmed {
-		v.typed[m.Element.ID] = m.Option
+		if v.typed[m.Element.ID] = m.Option; options.IsSearchBox(m.screen, m.Element) {
+			v.query = m.Value
+		}
 	}
 	if v.futile == nil || effect != task.NoChange {
 		v.futile = map[string]bool{}
@@ -135,14 +151,13 @@ func (r *run) holdWhenQuiet(ctx context.Context, checks []task.Condition) (resul
 		results = verify.All(r.screen, checks, r.task.Inputs)
 		return results.HoldUnasked(checks)
 	}
-	// Many pages take an edit in only once its field is left.
-	if field := r.screen.Focused(); !r.direct && field != nil && field.ID == r.last && r.typed[field.ID].Op == task.Fill && field.Type != "multiline" {
-		if ok, err := r.watch(ctx, effectCap, hold); err != nil {
+	if leave := r.finishEdit(); leave != nil {
+		ok, err := r.watch(ctx, effectCap, hold)
+		if leave = r.finishEdit(); err == nil && !ok && leave != nil {
+			err = r.perform(ctx, leave)
+		}
+		if err != nil {
 			return nil, err
-		} else if leave := r.gap(r.screen, decide.Option{Op: task.Key, Value: "Tab"}, "to finish the edit"); !ok && leave != nil {
-			if err := r.perform(ctx, leave); err != nil {
-				return nil, err
-			}
 		}
 	}
 	if err := r.await(ctx, checksCap, func() bool { return hold() || r.screen.Blocked || r.questioned() && time.Since(r.changed) > effectCap }); err != nil {

@@ -77,31 +77,6 @@ func (r *run) reveal(ctx context.Context, step *task.Step, visible *finding) (*m
 	return nil, nil
 }
 
-// needless returns why a click that matches nothing well has nothing left to do, or "".
-// That is so when it would only open what is open already, and the next step's control is there.
-func (r *run) needless(ctx context.Context, step *task.Step, found *finding) string {
-	if found.Sure || found.Tied || step.Op != task.Click || len(step.In) > 0 || r.direct || r.next+1 >= len(r.outline) || r.loading() {
-		return ""
-	}
-	following := r.groundOn(ctx, r.screen, r.stepAt(r.next+1))
-	if !following.Sure || !following.Exact || following.Step.ID != "" {
-		return ""
-	}
-	for region := range r.screen.Around(following.option().Element) {
-		if slices.ContainsFunc(step.Name, func(name string) bool { return phrase.Equal(name, region.Name) }) {
-			return "that section is showing already"
-		}
-	}
-	isMenu := func(name string) bool {
-		words := phrase.New(name)
-		return words.Empty() || phrase.Compare(words, phrase.New("more menu")).SenseRecall == 1
-	}
-	if following.Step.Op == task.Click && len(step.Name) > 0 && !slices.ContainsFunc(step.Name, func(name string) bool { return !isMenu(name) }) {
-		return "the next control is in no menu"
-	}
-	return ""
-}
-
 // dismissAlert acknowledges a script's alert, which offers no choice.
 func (r *run) dismissAlert() *move {
 	if s := r.screen; s.Blocked && len(s.Elements) == 1 && r.try.once(s.Document) && !r.direct {
@@ -186,6 +161,19 @@ func (r *run) beforeSubmit(ctx context.Context, submit *move) (first []*move, ch
 		}
 	}
 	return nil, false
+}
+
+// finishEdit returns the step that leaves the last field or shuts the last list, as many pages take an edit in only then.
+func (r *run) finishEdit() *move {
+	field, entry := r.screen.Focused(), r.screen.Element(r.picked)
+	switch {
+	case r.direct:
+	case field != nil && field.ID == r.last && r.typed[field.ID].Op == task.Fill && field.Type != "multiline":
+		return r.gap(r.screen, decide.Option{Op: task.Key, Value: "Tab"}, "to finish the edit")
+	case entry != nil && r.screen.Modal() == nil && (entry.Is(screen.Unmarked) || entry.Role == "link" || r.screen.Enclosing(entry, "menu", "listbox") != nil):
+		return r.gap(r.screen, decide.Option{Op: task.Key, Value: "Escape"}, "to shut the list")
+	}
+	return nil
 }
 
 var closeWords = task.Guesses{"Close", "Dismiss", "×", "No thanks", "Not now", "Maybe later", "Got it", "Reject all", "Decline", "Skip"}

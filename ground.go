@@ -17,6 +17,9 @@ import (
 	"github.com/errand/errand/task"
 )
 
+// healAt is the confidence needed of a control that a recording bears out.
+const healAt = 0.5
+
 // finding is a question about one screen, and the answer to it.
 type finding struct {
 	*decide.Question
@@ -48,8 +51,11 @@ func (r *run) ground(ctx context.Context, step *task.Step, earlier *finding) *fi
 		return earlier
 	}
 	f := r.groundOn(ctx, r.screen, step)
-	if entry := r.outline[r.next].recorded; f.Sure && entry != nil && entry.Target != nil {
-		f.Sure = !r.contextOf(step).Excludes(entry.Target, f.Screen, &f.Options[f.Choice])
+	if entry := r.outline[r.next].recorded; f.Choice >= 0 && entry != nil && entry.Target != nil {
+		recorded, likeliest := r.contextOf(step), &f.Options[f.Choice]
+		// The recording bears out a likely option that is its control in all but name.
+		renamed := !f.Tied && f.blocker == nil && f.Confidence > healAt && f.Confidence > 0.95*(1-f.None()) && recorded.Renamed(entry.Target, f.Screen, likeliest)
+		f.Sure = (f.Sure || renamed) && !recorded.Excludes(entry.Target, f.Screen, likeliest)
 	}
 	return f
 }
@@ -57,12 +63,19 @@ func (r *run) ground(ctx context.Context, step *task.Step, earlier *finding) *fi
 func (r *run) groundOn(ctx context.Context, s *screen.Screen, step *task.Step) *finding {
 	defer timed(&r.metrics.DecideMS)()
 	started := time.Now()
+	list := r.optionsFor(s, step)
+	if step.Nth != 0 && r.query != "" && onlySays(step, "search result") {
+		// "The first result" names no control, only a place in the list.
+		results := options.Results(s, r.query)
+		list = slices.DeleteFunc(list, func(o decide.Option) bool { return !slices.Contains(results, o.Element) })
+		step = &task.Step{Op: step.Op, Nth: step.Nth}
+	}
 	f := &finding{Question: r.question(s, step)}
 	if r.try.list != nil {
 		f.Fresh = screen.FreshSince(r.try.list, s)
 	}
 	var withheld []options.Withheld
-	f.Options, withheld = r.rules().Split(s, r.optionsFor(s, step))
+	f.Options, withheld = r.rules().Split(s, list)
 	f.Decision, _ = r.x.chain.First().Decide(ctx, f.Question) // The built-in decider never fails.
 	if !f.Sure && !f.Tied {
 		r.x.learner.Improve(f.Question, &f.Decision, r.gate.Redact)
@@ -92,7 +105,15 @@ func (r *run) optionsFor(s *screen.Screen, step *task.Step) []decide.Option {
 		return list
 	}
 	fresh := screen.FreshSince(r.try.list, s)
-	return slices.DeleteFunc(list, func(o decide.Option) bool { return o.Opens || !fresh[o.Element.ID] && o.Element.Role != "option" })
+	// Some lists never leave the page once drawn. Their entries follow the field, with no other in between.
+	opener := slices.IndexFunc(s.Elements, func(e screen.Element) bool { return e.ID == r.last && e.Role == "combobox" })
+	own := map[string]bool{}
+	for i := opener + 1; opener >= 0 && i < len(s.Elements) && (s.Elements[i].Is(screen.Unmarked) || s.Elements[i].Role == "pane"); i++ {
+		own[s.Elements[i].ID] = true
+	}
+	return slices.DeleteFunc(list, func(o decide.Option) bool {
+		return o.Opens || !fresh[o.Element.ID] && !own[o.Element.ID] && o.Element.Role != "option"
+	})
 }
 
 // isCurrentTab reports whether a place is the name of the tab that is showing, which its panel need not repeat.

@@ -120,6 +120,14 @@ func (r *run) find(ctx context.Context) (*move, error) {
 			return gap, err
 		}
 	}
+	found = r.ground(ctx, step, found)
+	if why := r.superfluous(ctx, step, found); why != "" {
+		r.skip(step, why)
+		return nil, nil
+	}
+	if arrived, err := r.detour(ctx, step, found); arrived || err != nil {
+		return nil, err
+	}
 	return r.lastResort(ctx, step, r.ground(ctx, step, found))
 }
 

@@ -62,7 +62,7 @@ func TestRecordingThatKeepsFailingIsDropped(t *testing.T) {
 
 func TestPlannersChoiceIsReplayedUnlessItWasATie(t *testing.T) {
 	t.Parallel()
-	app, x := serve(t, strings.Replace(people("Jin Kim", "Jin Kim", "Ana Reis"), ">Save<", ">Lock in<", 1)), start(t)
+	app, x := serve(t, strings.Replace(people("Jin Kim", "Jin Kim", "Ana Reis"), ">Save<", ">Lock in</button><button>Escalate<", 1)), start(t)
 	result := x.run(moveMember, app.URL, "Jin Kim", "D1", "").want(task.Escalated, task.Ambiguous)
 	result = x.run(`{"resume": %q, "choose": %q}`, result.RunID, result.option("user1"))
 	x.run(`{"resume": %q, "choose": %q}`, result.RunID, result.option("Lock in")).wantDone()
@@ -227,7 +227,7 @@ func TestMutatedPagesGetNoWrongAction(t *testing.T) {
 			})
 		}
 	})
-	if t.Logf("%d of %d that were possible were finished", healed.Load(), possible.Load()); healed.Load()*4 < possible.Load()*3 {
+	if t.Logf("%d of %d that were possible were finished", healed.Load(), possible.Load()); healed.Load()*10 < possible.Load()*9 {
 		t.Fail()
 	}
 }

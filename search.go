@@ -25,6 +25,9 @@ func (r *run) search(ctx context.Context, step *task.Step) (*move, error) {
 	if r.screen.Blocked || step.Optional {
 		return nil, nil
 	}
+	if enter := r.runSearch(step); enter != nil {
+		return enter, nil
+	}
 	if found, err := r.scrollFor(ctx, step); found != nil || err != nil || r.try.list != nil {
 		return found, err
 	}
@@ -72,6 +75,9 @@ func (r *run) unopened(step *task.Step, all *screen.Screen) []string {
 	var named int
 	var home []string
 	promise := map[*screen.Element]float64{}
+	// Where the outline has just chosen a tab, the control is likelier to be folded away on it than on another.
+	last := r.screen.Element(r.last)
+	chosenTab := last != nil && last.Role == "tab"
 	overflow, goal := phrase.New("more"), phrase.New(strings.Join(step.Name, " ")+" "+r.task.Goal)
 	for e := range r.screen.All() {
 		tab := e.Role == "tab"
@@ -92,6 +98,10 @@ func (r *run) unopened(step *task.Step, all *screen.Screen) []string {
 			named++
 		case len(scopes) > 0 || seen[e.ID] || record != nil && record.Kind == screen.Row:
 			continue
+		case tab && chosenTab:
+			promise[e] = -1
+		case e.Role == "treeitem":
+			promise[e] = 0.4
 		case tab || phrase.New(e.Name+" "+e.Icon).Says(overflow):
 			promise[e] = 0.3
 		}

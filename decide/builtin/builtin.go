@@ -30,7 +30,7 @@ func (Decider) Decide(_ context.Context, q *decide.Question) (decide.Answer, err
 	if q.Step == nil {
 		return rank(q), nil
 	}
-	return grounder.Analyse(q).Answer(&grounder.Trained().Weights), nil
+	return grounder.Answer(q), nil
 }
 
 // Threshold returns the confidence at which its answers of a kind are acted on.

@@ -57,6 +57,15 @@ func TestRecordsAreNotGuessed(t *testing.T) {
 	}
 }
 
+func TestNamesakeInThisPartOfTheSiteWins(t *testing.T) {
+	s := listOf(nil)
+	s.URL, s.Elements = "http://app.test/shop/wiki", []screen.Element{{ID: "all", Role: "link", Name: "Tasks", Href: "/tasks"}, {ID: "own", Role: "link", Name: "Tasks 3", Href: "/shop/tasks"}}
+	s.Regions[0].Last = 2
+	if got := choose(t, s, task.Step{Op: task.Click, Name: task.Guesses{"Tasks"}}); got != "own" {
+		t.Fatal(got)
+	}
+}
+
 func TestExactNameWinsWhereverItStands(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfNDistinct(rapid.StringMatching(`(Save|Open|Team|Plan)( (all|draft|[1-3])){0,2}`), 1, 12, rapid.ID).Draw(t, "names")

@@ -169,6 +169,15 @@ func (p *Pass) Record(effect task.Effect) {
 
 // Navigate moves a browser to another page or tab.
 func (g *Gate) Navigate(ctx context.Context, move task.Move) error {
+	return g.navigate(ctx, move, Caller)
+}
+
+// Back returns to the page before, as the given backend chose.
+func (g *Gate) Back(ctx context.Context, backend string) error {
+	return g.navigate(ctx, task.Move{Go: "back"}, backend)
+}
+
+func (g *Gate) navigate(ctx context.Context, move task.Move, backend string) error {
 	browser, ok := g.Computer.(computer.Browser)
 	if !ok {
 		return &task.FieldError{Field: "url", Problem: fmt.Sprintf("%q is not a browser; leave it out, or name one as the computer", g.Name)}
@@ -180,7 +189,7 @@ func (g *Gate) Navigate(ctx context.Context, move task.Move) error {
 	if move.CloseTab != "" {
 		target = "close " + string(move.CloseTab)
 	}
-	row := g.row(move.URL, "open", target, task.Decision{Backend: Caller})
+	row := g.row(move.URL, "open", target, task.Decision{Backend: backend})
 	row.ApprovedBy = g.Approval(&screen.Screen{URL: move.URL})
 	if err := g.audit(ctx, row); err != nil {
 		return err

@@ -168,6 +168,14 @@ func (r *reader) use() bool {
 	return ok && (p.named || p.class.isControl()) && r.click(task.Click, p)
 }
 
+// finish reads "finish with Create" and "finish by clicking Save".
+func (r *reader) finish() bool {
+	if r.verbAhead() != nil && r.peek(0).plain() {
+		return r.command()
+	}
+	return r.press()
+}
+
 // find names the record that the next steps are about. The executor scrolls to it.
 func (r *reader) find() bool {
 	if r.peek(-2).lower == "scroll" || r.peek(-3).lower == "scroll" {

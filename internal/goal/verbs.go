@@ -25,6 +25,7 @@ func init() {
 		{pattern: "view|show|activate|mark", read: (*reader).operate},
 		{pattern: "sort|order", read: (*reader).sortBy},
 		{pattern: "filter", read: (*reader).filterBy},
+		{pattern: "finish with|finish by|end with|finish off with|finish up with", read: (*reader).finish},
 		{pattern: "use", read: (*reader).use},
 		{pattern: "find|locate|look for|scroll down to|scroll up to|scroll to", read: (*reader).find},
 		{pattern: "scroll", read: (*reader).scroll},

@@ -18,8 +18,9 @@ type analysis struct {
 	*decide.Question
 	guesses []phrase.Phrase
 	// cores are the guesses less a last word that only says what kind of control it is.
-	cores  []phrase.Phrase
-	scopes []*screen.Scope
+	cores []phrase.Phrase
+	// scopes find the guesses that the screen says anywhere, and are nil for the others.
+	scopes func() []*screen.Scope
 	role   string
 	input  phrase.Phrase
 	last   *screen.Element
@@ -28,6 +29,12 @@ type analysis struct {
 	// fields, areas and holders count the options that are open fields, text areas and holders of the exact choice.
 	fields, areas, holders int
 	sources                []source
+	// names holds the names of each option, and ranks the first guess that is exactly one of them.
+	names [][]string
+	ranks []int
+	// commit is the name of the button that ends the form or dialog in hand, home.
+	commit string
+	home   *screen.Region
 }
 
 var roleNouns = map[string]bool{
@@ -43,7 +50,7 @@ var senses = sync.OnceValue(func() (words struct{ search, text phrase.Phrase }) 
 func newAnalysis(q *decide.Question) *analysis {
 	a := &analysis{Question: q, role: screen.RoleNamed(q.Step.Role), input: phrase.Of(screen.KeyWords(q.Step.Input)), last: q.Screen.Element(q.Last)}
 	for _, name := range q.Step.Name {
-		a.guesses, a.scopes = append(a.guesses, phrase.New(name)), append(a.scopes, q.Screen.Scope(name))
+		a.guesses = append(a.guesses, phrase.New(screen.Undoubled(name)))
 	}
 	for _, guess := range a.guesses {
 		// "Details tab" is the tab called Details.
@@ -57,6 +64,16 @@ func newAnalysis(q *decide.Question) *analysis {
 	}
 	a.wantsSearch = says(senses().search) || a.input.Says(senses().search) || a.role == "searchbox"
 	a.wantsText = says(senses().text)
+	a.scopes = sync.OnceValue(func() []*screen.Scope {
+		scopes, text := make([]*screen.Scope, len(a.guesses)), screen.Fold(q.Screen.Text)
+		for i, name := range q.Step.Name {
+			if strings.Contains(text, screen.Fold(name)) {
+				scopes[i] = q.Screen.Scope(name)
+			}
+		}
+		return scopes
+	})
+	a.commit, a.home = a.committer()
 	for i := range q.Options {
 		o := &q.Options[i]
 		if o.Op == task.Fill && !a.Edited[o.Element.ID] && a.isSearch(o.Element) == a.wantsSearch {
@@ -76,9 +93,7 @@ func (a *analysis) holds(o *decide.Option) bool {
 	return !o.Partial && (o.Op == task.Select && a.Step.Op != task.Click || a.isEntry(o))
 }
 
-func (a *analysis) isSearch(e *screen.Element) bool {
-	return e.Role == "searchbox" || a.Screen.Enclosing(e, "search") != nil || e.Is(screen.Editable) && e.Type != "multiline" && phrase.New(e.Name+" "+e.Placeholder).Says(senses().search)
-}
+func (a *analysis) isSearch(e *screen.Element) bool { return options.IsSearchBox(a.Screen, e) }
 
 // context sets the features that do not depend on the step's name.
 func (a *analysis) context(row *Row) {
@@ -96,9 +111,10 @@ func (a *analysis) context(row *Row) {
 		x.set(clickOnField, e.IsField() && o.Op == task.Click && e.Role != "combobox" && !e.HasRole(a.role))
 		x.set(clickOnEntry, o.Op == task.Select)
 		x.set(handle, e.Is(screen.Draggable) && e.Is(screen.Unmarked) && a.Step.Op != task.Drag && s.Enclosing(e, screen.Dialog) != nil)
-		x.set(current, e.Is(screen.Selected))
+		x.set(current, e.Is(screen.Selected) || a.leadsHere(e))
 		x.set(submits, e.Is(screen.Submits))
 		x.set(submitsAsAsked, e.Role == "button" && x[withinLeads]+x[sameSense]+x[leads] > 0 && (e.Is(screen.Submits) || s.Enclosing(e, screen.Dialog) != nil))
+		x.set(commits, a.home != nil && e.Role == "button" && !e.Is(screen.Unmarked) && e.Name == a.commit && s.Enclosing(e, a.home.Kind) == a.home)
 		x.set(clickOnBox, e.Role == "checkbox" && o.Op == task.Click)
 	}
 	if a.role != "" && len(a.guesses) > 0 {
@@ -134,6 +150,11 @@ func (a *analysis) context(row *Row) {
 		x.set(saysNothing, x[saysNothing] > 0 || o.Opens && len(a.guesses) == 0)
 		x.set(beatenFit, o.Opens && len(a.guesses) == 0 && a.holders > 0)
 	}
+}
+
+// leadsHere reports whether e is a link to the page that is showing.
+func (a *analysis) leadsHere(e *screen.Element) bool {
+	return e.Navigates() && len(e.Href) > 1 && strings.HasSuffix(a.Screen.URL, e.Href)
 }
 
 func isPressed(role string) bool {

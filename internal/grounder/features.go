@@ -18,11 +18,14 @@ const (
 	exact
 	same
 	onlyAddsAside
+	sameWords
 	recall
 	precision
 	senseRecall
 	sensePrecision
 	sameSense
+	closeRecall
+	closeSense
 	contains
 	containsSeveral
 	containsInRecord
@@ -69,6 +72,7 @@ const (
 	roleDiffers
 	roleNear
 	submitsAsAsked
+	commits
 	clickOnBox
 	clickOnField
 	clickOnEntry
@@ -79,6 +83,7 @@ const (
 	current
 	navigates
 	leadsAbove
+	leadsAway
 	handle
 	oneOfMany
 
@@ -117,9 +122,10 @@ var features = [featureCount]struct {
 }{
 	clicking: {"clicking", -7}, filling: {"filling", -7}, selecting: {"selecting", -7.5}, checking: {"checking", -7}, nameless: {"nameless", 11},
 
-	exact: {"exact", 13}, same: {"same", 12}, onlyAddsAside: {"only_adds_aside", 1.5},
+	exact: {"exact", 13}, same: {"same", 11}, sameWords: {"same_words", 2}, onlyAddsAside: {"only_adds_aside", 1.5},
 	recall: {"recall", 2}, precision: {"precision", 1.5},
 	senseRecall: {"sense_recall", 2.5}, sensePrecision: {"sense_precision", 1.5}, sameSense: {"same_sense", 4},
+	closeRecall: {"close_recall", 1}, closeSense: {"close_sense", 2},
 	contains: {"contains", 3}, containsSeveral: {"contains_several", 1.5}, containsInRecord: {"contains_in_record", -2},
 	leads: {"leads", 1}, ends: {"ends", 0.3}, within: {"within", 1.5}, onlyAddsCount: {"only_adds_count", 1.5},
 	withinLeads: {"within_leads", 1}, senseContains: {"sense_contains", 1}, bothDiffer: {"both_differ", -1}, longText: {"long_text", -1},
@@ -138,7 +144,7 @@ var features = [featureCount]struct {
 	roleNear: {"role_near", -0.7}, submitsAsAsked: {"submits_as_asked", 1}, clickOnBox: {"click_on_box", -0.5},
 	plainText: {"plain_text", -1.5}, unmarked: {"unmarked", -1.5}, wholeRow: {"whole_row", -1}, submits: {"submits", 0.5},
 	current: {"current", -1}, navigates: {"navigates", 0}, leadsAbove: {"leads_above", -3.5},
-	handle: {"handle", -5}, oneOfMany: {"one_of_many", -4.5},
+	commits: {"commits", 10}, leadsAway: {"leads_away", -3.5}, handle: {"handle", -5}, oneOfMany: {"one_of_many", -4.5},
 
 	fresh: {"fresh", 3.5}, actedOnLast: {"acted_on_last", -2.5}, nearLast: {"near_last", 3}, submitsEdit: {"submits_edit", 4},
 	alreadyEdited: {"already_edited", -3}, focused: {"focused", 1},

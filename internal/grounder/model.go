@@ -57,6 +57,9 @@ func (v *Vector) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Answer answers a question that has a step, with the trained model.
+func Answer(q *decide.Question) decide.Answer { return Analyse(q).Answer(&Trained().Weights) }
+
 // Answer gives each of the problem's options its probability under weights.
 func (p *Problem) Answer(weights *Vector) decide.Answer {
 	answer := decide.Answer{Probs: make([]float64, p.options)}

@@ -1,6 +1,7 @@
 package grounder
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,8 +33,23 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 		title, _, _ := strings.Cut(e.Name[at+2:], " (")
 		names = append(names, e.Name[at+2:], title)
 	}
+	if name := withoutCount(e); name != e.Name {
+		names = append(names, name)
+	}
+	// A picture has no spelling, so it goes by any guess that means the same.
+	if isPicture(e) {
+		icon := phrase.New(e.Icon)
+		for i, guess := range a.guesses {
+			if match := phrase.Compare(guess, icon); match.SenseRecall == 1 && match.SensePrecision == 1 && !match.Misspelt && (guess.Commands() || guess.IsPlace()) {
+				names = append(names, a.Step.Name[i])
+			}
+		}
+	}
 	if !e.IsField() {
 		return names
+	}
+	if frame := a.Screen.Enclosing(e, screen.Frame); frame != nil && frame.Last-frame.First == 1 && frame.Name != "" && e.Type == "multiline" {
+		names = append(names, frame.Name)
 	}
 	// A label may run on into help text, and a field with no label of its own goes by the text that leads to it.
 	if label, _, helped := strings.Cut(e.Name, ": "); helped {
@@ -47,13 +63,31 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	return names
 }
 
-// withoutShortcut drops a hint such as "[e]" or "[Ctrl+S]" from the end of a name.
-func withoutShortcut(name string) string {
-	at := strings.LastIndex(name, " [")
-	if hint := name[max(at, 0):]; at > 0 && strings.HasSuffix(hint, "]") && (len(hint) == 4 || len(hint) > 5 && strings.ContainsAny(hint[len(hint)-3:len(hint)-2], "+-")) {
-		return name[:at]
+// withoutCount drops the count from a tab such as "Issues 3", whose address begins like the name and lacks the number.
+func withoutCount(e *screen.Element) string {
+	name, page := strings.TrimRight(e.Name, "0123456789() "), lastSegment(e.Href)
+	if name != e.Name && e.Navigates() && len(name) > 2 && len(page) > 2 && strings.EqualFold(name[:3], page[:3]) && !strings.ContainsAny(page, "0123456789") {
+		return name
 	}
-	return name
+	return e.Name
+}
+
+func isPicture(e *screen.Element) bool { return e.Is(screen.Guessed) && e.Name == e.Icon }
+
+// lastSegment returns the part of an address that names its page.
+func lastSegment(address string) string {
+	path := strings.TrimRight(address, "/")
+	return path[strings.LastIndexAny(path, "/=")+1:]
+}
+
+var shortcut = regexp.MustCompile(`(?i)( -)? (\[.\]|\[?(ctrl|alt|shift|cmd|meta)( ?[-+] ?\S+)+)$`)
+
+// withoutShortcut drops a hint such as "[e]" or "Ctrl + S" from the end of a name.
+func withoutShortcut(name string) string {
+	if !strings.ContainsAny(name, "]+-") {
+		return name
+	}
+	return shortcut.ReplaceAllString(name, "")
 }
 
 // isEntry reports whether the element is the choice itself, and not the widget that holds it.
@@ -74,13 +108,13 @@ func (a *analysis) groupLabels(e *screen.Element) []string {
 	return slices.DeleteFunc(labels, func(label string) bool { return label == "" || label == e.Name })
 }
 
-// exactRank returns the place of the first guess that is exactly one of the option's names, or the number of guesses.
-func (a *analysis) exactRank(o *decide.Option) int {
+// exactRank returns the place of the first guess that is exactly one of the names, or the number of guesses.
+func (a *analysis) exactRank(names []string) int {
 	rank := len(a.guesses)
 	if rank == 0 {
 		return 0
 	}
-	for _, name := range a.namesOf(o) {
+	for _, name := range names {
 		words := screen.Words(name)
 		for i, guess := range a.guesses[:rank] {
 			if slices.Equal(guess.Words, words) && (len(words) > 0 || phrase.Equal(a.Step.Name[i], name)) {
@@ -92,9 +126,9 @@ func (a *analysis) exactRank(o *decide.Option) int {
 	return rank
 }
 
-// nearsEarlierGuess reports whether the option says all of a guess that comes before rank.
-func (a *analysis) nearsEarlierGuess(o *decide.Option, rank int) bool {
-	return rank > 0 && slices.ContainsFunc(a.namesOf(o), func(name string) bool {
+// nearsEarlierGuess reports whether a name says all of a guess that comes before rank.
+func (a *analysis) nearsEarlierGuess(names []string, rank int) bool {
+	return rank > 0 && slices.ContainsFunc(names, func(name string) bool {
 		text := phrase.New(name)
 		return slices.ContainsFunc(a.guesses[:rank], func(guess phrase.Phrase) bool {
 			match := phrase.Compare(guess, text)
@@ -112,16 +146,16 @@ type source struct {
 // byName marks a source that is a name, which has no feature of its own.
 const byName Feature = -1
 
-func (a *analysis) sourcesOf(o *decide.Option) []source {
+func (a *analysis) sourcesOf(o *decide.Option, names []string) []source {
 	e := o.Element
 	sources := a.sources[:0]
-	var seen []string
+	seen := make([]string, 0, 16)
 	add := func(text string, by Feature) {
 		if text = screen.Undoubled(text); text != "" && !slices.Contains(seen, text) {
 			seen, sources = append(seen, text), append(sources, source{phrase.New(text), by})
 		}
 	}
-	for _, name := range a.namesOf(o) {
+	for _, name := range names {
 		add(name, byName)
 	}
 	if a.isEntry(o) {
@@ -158,8 +192,7 @@ func (a *analysis) sourcesOf(o *decide.Option) []source {
 		add(strings.Join(slices.DeleteFunc(screen.KeyWords(key), func(word string) bool { return word == "id" || word == "btn" }), " "), byIdentifier)
 	}
 	if e.Navigates() {
-		path := strings.TrimRight(e.Href, "/")
-		add(path[strings.LastIndexAny(path, "/=")+1:], byIdentifier)
+		add(lastSegment(e.Href), byIdentifier)
 	}
 	a.sources = sources
 	return sources
@@ -175,13 +208,14 @@ func (a *analysis) name(row *Row) {
 	listed := a.Screen.Enclosing(o.Element, screen.Row, screen.ListItem, "article") != nil && !o.Element.IsField() &&
 		a.Screen.Enclosing(o.Element, "navigation", "menu", "menubar", "tablist") == nil
 	best, agreeing := 0.0, 0
-	exactAt := a.exactRank(o)
+	exactAt := a.ranks[row.Option]
 	if exactAt < len(a.guesses) {
 		x[exact], x[laterExact], row.tier, row.guess = 1, float32(min(exactAt, 1)), tierExact, exactAt
+		x.set(pictured, isPicture(o.Element) && !phrase.Equal(a.Step.Name[exactAt], o.Element.Name))
 		return
 	}
 	var matched source
-	for _, from := range a.sourcesOf(o) {
+	for _, from := range a.sourcesOf(o, a.names[row.Option]) {
 		agrees := false
 		for rank, guess := range a.guesses {
 			match := phrase.Compare(guess, from.text)
@@ -190,10 +224,6 @@ func (a *analysis) name(row *Row) {
 			}
 			if core := a.cores[rank]; match.Recall < 1 && core.Len() < guess.Len() {
 				guess, match = core, phrase.Compare(core, from.text)
-			}
-			// A picture has no spelling, so its meaning is its name.
-			if e := o.Element; from.by == byName && e.Is(screen.Guessed) && e.Name == e.Icon && match.SenseRecall == 1 && match.SensePrecision == 1 && !match.Misspelt {
-				match.Same = true
 			}
 			agrees = agrees || match.SenseRecall == 1 && !match.Opposed
 			candidate, grade := matchFeatures(match, guess, from, listed)
@@ -205,10 +235,6 @@ func (a *analysis) name(row *Row) {
 		if agrees {
 			agreeing++
 		}
-	}
-	x.set(pictured, x[same] > 0 && o.Element.Is(screen.Guessed) && o.Element.Name == o.Element.Icon)
-	if x[pictured] > 0 {
-		x[same], x[exact] = 0, 1
 	}
 	x.set(corroborated, agreeing > 1)
 	if row.tier > tierNone && len(a.guesses) > 1 {
@@ -242,6 +268,7 @@ func matchFeatures(m phrase.Match, guess phrase.Phrase, from source, listed bool
 	}
 	if m.Same {
 		x[same] = 1
+		x.set(sameWords, from.by == byName && guess.Run() == from.text.Run())
 		x.set(onlyAddsAside, len(from.text.Words) > len(guess.Words) && slices.Equal(from.text.Words[:len(guess.Words)], guess.Words))
 		if from.by == byIdentifier {
 			return x, tierContains
@@ -251,6 +278,8 @@ func matchFeatures(m phrase.Match, guess phrase.Phrase, from source, listed bool
 	x[recall], x[precision] = float32(m.Recall), float32(m.Precision)
 	x[senseRecall], x[sensePrecision] = float32(m.SenseRecall), float32(m.SensePrecision)
 	x.set(sameSense, m.SenseRecall == 1 && m.SensePrecision == 1 && m.Recall < 1)
+	x[closeRecall] = float32(m.CloseRecall)
+	x.set(closeSense, m.CloseRecall == 1 && m.ClosePrecision == 1 && m.Recall < 1)
 	x.set(within, m.Precision == 1 && m.Recall < 1)
 	x.set(withinLeads, m.Recall < 1 && m.SensePrecision == 1 && m.SenseRecall < 1 && guess.Head().Says(from.text.Head()))
 	x.set(withinRecord, x[within] > 0 && listed)
@@ -304,6 +333,9 @@ func (a *analysis) recordSays(row *Row) {
 	if !box && (e.Role != "link" || a.Step.Op != task.Click) {
 		return
 	}
+	if !slices.ContainsFunc(a.scopes(), func(scope *screen.Scope) bool { return scope != nil }) {
+		return
+	}
 	record := a.Screen.Record(e)
 	if record == nil {
 		return
@@ -313,8 +345,8 @@ func (a *analysis) recordSays(row *Row) {
 			return
 		}
 	}
-	for rank, scope := range a.scopes {
-		if scope.Quality(a.Screen.TextOf(record)) != screen.Whole {
+	for rank, scope := range a.scopes() {
+		if scope == nil || scope.Quality(a.Screen.TextOf(record)) != screen.Whole {
 			continue
 		}
 		// Where the row has a control of that very name, the step means that one.

@@ -1,6 +1,7 @@
 package grounder
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -69,6 +70,7 @@ func Analyse(q *decide.Question) *Problem {
 		}
 	}
 	p.markLinksAbove()
+	p.markLinksAway()
 	if len(q.Step.In) == 0 {
 		p.markRepeated()
 	}
@@ -135,15 +137,39 @@ func (p *Problem) markLinksAbove() {
 	}
 }
 
+// markLinksAway marks, among a few links of one name, those that leave the part of the site that another stays in.
+func (p *Problem) markLinksAway() {
+	here, err := url.Parse(p.screen.URL)
+	if err != nil || len(p.Rows) > 4 || len(p.Rows) < 2 {
+		return
+	}
+	shared, from := make([]int, len(p.Rows)), strings.Split(here.Path, "/")
+	for i, row := range p.Rows {
+		e := row.option.Element
+		there, err := here.Parse(e.Href)
+		if err != nil || !e.Navigates() || row.tier < tierSame || row.guess != p.Rows[0].guess || row.X[nameless] > 0 || p.screen.Enclosing(e, screen.Row) != nil {
+			return
+		}
+		to := strings.Split(there.Path, "/")
+		for there.Host == here.Host && shared[i] < min(len(from), len(to)-1) && from[shared[i]] == to[shared[i]] {
+			shared[i]++
+		}
+	}
+	for i := range p.Rows {
+		p.Rows[i].X.set(leadsAway, shared[i] < slices.Max(shared) && p.Rows[i].X[leadsAbove] == 0)
+	}
+}
+
 // exactFirst returns the options worth scoring. When some are called exactly
 // what a guess says, later guesses and partial matches of it are out.
 func (a *analysis) exactFirst() []int {
 	all := make([]int, len(a.Options))
-	ranks, first := make([]int, len(all)), len(a.guesses)
+	a.names, a.ranks = make([][]string, len(all)), make([]int, len(all))
+	ranks, first := a.ranks, len(a.guesses)
 	for i := range all {
-		all[i], ranks[i] = i, a.exactRank(&a.Options[i])
-		if a.shutsOut(&a.Options[i]) {
-			first = min(first, ranks[i])
+		a.names[i] = a.namesOf(&a.Options[i])
+		if all[i], ranks[i] = i, a.exactRank(a.names[i]); ranks[i] < first && a.shutsOut(&a.Options[i]) {
+			first = ranks[i]
 		}
 	}
 	if first == len(a.guesses) {
@@ -159,22 +185,34 @@ func (a *analysis) exactFirst() []int {
 	narrow(func(e *screen.Element) bool { return !e.Is(screen.Draggable) || !e.Is(screen.Unmarked) })
 	narrow(func(e *screen.Element) bool { return e.HasRole(a.role) })
 	narrow(func(e *screen.Element) bool { return !e.Is(screen.Guessed) || !e.Is(screen.Checkable) })
+	narrow(func(e *screen.Element) bool { return !a.leadsHere(e) || a.Screen.Record(e) != nil })
 	if a.Step.Op == task.Key {
 		narrow((*screen.Element).IsField)
 	}
 	if a.Step.Op != task.Select {
 		spelt := bare(a.Step.Name[first])
-		narrow(func(e *screen.Element) bool { return bare(e.Name) == spelt || bare(a.Screen.Caption(e)) == spelt })
+		narrow(func(e *screen.Element) bool {
+			return bare(e.Name) == spelt || bare(a.Screen.Caption(e)) == spelt || bare(withoutCount(e)) == spelt
+		})
+	}
+	if guess := a.Step.Name[first]; strings.HasSuffix(guess, "...") || screen.Undoubled(guess) != guess {
+		narrow(func(e *screen.Element) bool { return e.Name == guess })
+	}
+	// A native list that holds the choice is surer than the widget drawn over it.
+	if a.holders > 0 {
+		narrow(func(e *screen.Element) bool { return e.Role != "combobox" || e.Type == "select" })
 	}
 	// Of several with that name, the one that the last action called for is meant.
 	if len(a.Step.In) == 0 && a.Step.Nth == 0 {
 		narrow(a.submitsEdit)
 	}
-	if len(a.Step.In) == 0 && a.Step.Nth == 0 && a.last != nil && a.last.Is(screen.Expandable) {
-		narrow(func(e *screen.Element) bool { return a.Fresh[e.ID] })
+	if len(a.Step.In) == 0 && a.Step.Nth == 0 && a.last != nil && (a.last.Is(screen.Expandable) || !a.Edited[a.Last] && !a.last.IsField() && len(a.Fresh) < len(a.Screen.Elements)/2) {
+		narrow(func(e *screen.Element) bool {
+			return a.Fresh[e.ID] && (a.last.Is(screen.Expandable) || a.Screen.Enclosing(e, screen.Row) == nil)
+		})
 	}
 	for i := range all {
-		if o := &a.Options[i]; ranks[i] < first || ranks[i] > first && (a.nearsEarlierGuess(o, first) || ranks[i] < len(a.guesses) && a.submitsEdit(o.Element)) {
+		if o := &a.Options[i]; ranks[i] < first || ranks[i] > first && (a.nearsEarlierGuess(a.names[i], first) || ranks[i] < len(a.guesses) && a.submitsEdit(o.Element)) {
 			exacts = append(exacts, i)
 		}
 	}
@@ -187,7 +225,9 @@ func (a *analysis) shutsOut(o *decide.Option) bool {
 	switch e := o.Element; {
 	case a.Step.Op == task.Select:
 		return !o.Opens || a.holders == 0
-	case e.Is(screen.Unmarked) && e.Role != "link", a.role != "" && !e.HasRole(a.role):
+	case isPicture(e) && !slices.ContainsFunc(a.Step.Name, func(name string) bool { return phrase.Equal(name, e.Name) }):
+		return false
+	case e.Is(screen.Unmarked) && e.Role != "link", a.leadsHere(e) && a.Screen.Record(e) == nil, a.role != "" && !e.HasRole(a.role):
 		return false
 	case a.Step.Op == task.Click:
 		return !e.Is(screen.Editable) && o.Op == task.Click
@@ -218,7 +258,7 @@ func (p *Problem) closestFit() {
 // mergeEquivalents keeps the best of each set of options that do the same thing.
 func (p *Problem) mergeEquivalents() {
 	kept := p.Rows[:0]
-	places := map[effect]int{}
+	places := make(map[effect]int, len(p.Rows))
 	for _, row := range p.Rows {
 		key := effectOf(p.screen, row.option)
 		at, seen := places[key]
@@ -238,11 +278,13 @@ func (p *Problem) mergeEquivalents() {
 // onlyLookAlike reports whether two links of one address stand in different
 // records and may act on each, as scripted links do. A link that spells its name in its address goes there.
 func (p *Problem) onlyLookAlike(a, b *screen.Element) bool {
+	if a.Is(screen.Expandable) && !a.Navigates() {
+		return peerOf(p.screen, a, b) != nil && peerOf(p.screen, b, a) != nil
+	}
 	if a.Href == "" || a.Name != b.Name || peerOf(p.screen, a, b) == nil || peerOf(p.screen, b, a) == nil || p.screen.Record(a) == nil || p.screen.Record(b) == nil {
 		return false
 	}
-	path := strings.TrimRight(a.Href, "/")
-	last := path[strings.LastIndexAny(path, "/=")+1:]
+	last := lastSegment(a.Href)
 	return strings.Trim(last, "0123456789") != "" && (!phrase.Equal(last, a.Name) || phrase.New(a.Name).Says(phrase.New("delete")))
 }
 
@@ -261,16 +303,35 @@ func effectOf(s *screen.Screen, o *decide.Option) effect {
 		return effect{o.Op, "stay", "", nil}
 	case e.Navigates() && len(e.Href) < 300:
 		return effect{o.Op, e.Href, "", s.Enclosing(e, screen.Frame)}
+	case e.Is(screen.Expandable) && !o.Opens && toolbarOf(s, e) != "":
+		// A long page repeats its toolbar at the foot.
+		return effect{o.Op, e.Name, toolbarOf(s, e), nil}
 	case e.Is(screen.Submits) && s.Enclosing(e, screen.Row, screen.ListItem) == nil && s.Enclosing(e, screen.Form) != nil:
 		return effect{o.Op, e.Name, "", s.Enclosing(e, screen.Form)}
 	}
 	return effect{o.Op, e.ID, o.Value, nil}
 }
 
+// toolbarOf returns the names of the few controls that e stands among, if that is all there is around it.
+func toolbarOf(s *screen.Screen, e *screen.Element) string {
+	for r := range s.Around(e) {
+		if count := r.Last - r.First; count > 10 || r.Shape != "" && count > 1 {
+			break
+		} else if count > 2 {
+			var names strings.Builder
+			for other := range s.ElementsIn(r) {
+				names.WriteString(other.Name + "\n" + other.Href + "\n")
+			}
+			return names.String()
+		}
+	}
+	return ""
+}
+
 // nested reports whether one element only wraps the other, as a tab does its link.
 func nested(outer, inner *decide.Option) bool {
 	a, b := outer.Element, inner.Element
-	return outer.Op == inner.Op && a != b && a.Name == b.Name && b.Start < b.End && a.Start <= b.Start && b.End <= a.End
+	return outer.Op == inner.Op && a != b && a.Name == b.Name && (b.Start < b.End || outer.Opens && inner.Opens && a.Start < a.End) && a.Start <= b.Start && b.End <= a.End
 }
 
 // Equivalent reports whether two options do the same thing.

@@ -39,11 +39,15 @@ type Candidate struct {
 	option int
 }
 
-// NewLesson describes a question, scored under weights, whose right option is known. Pass -1 when it is not, or none is.
-func NewLesson(q *decide.Question, right int, weights *grounder.Vector, filter redact.Filter) Lesson {
+// NewLesson describes a question with the built-in decider's answer to it, and its right option. Pass -1 when that is not known, or none is.
+func NewLesson(q *decide.Question, answer decide.Answer, right int, filter redact.Filter) Lesson {
 	lesson := Lesson{Kind: q.Kind, Step: filter.Text(q.Step.String()), Right: -1}
-	for _, row := range grounder.Analyse(q).Rows {
-		lesson.Candidates = append(lesson.Candidates, Candidate{Score: math.Round(row.X.Dot(weights)*100) / 100, option: row.Option})
+	none := max(answer.None(), 1e-15)
+	for option, p := range answer.Probs {
+		if p > 0 {
+			// "None of these" scores zero, so an option's score is its log odds against that.
+			lesson.Candidates = append(lesson.Candidates, Candidate{Score: math.Round(math.Log(p/none)*100) / 100, option: option})
+		}
 	}
 	slices.SortStableFunc(lesson.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	isRight := func(c Candidate) bool {

@@ -34,7 +34,7 @@ func TestHeadIsUsedOnlyWhileItsRecordHolds(t *testing.T) {
 	defer db.Close()
 	// teach adds lessons whose answer is the given option, and reports whether the question is then answered.
 	teach := func(count, right int) bool {
-		data, _ := json.Marshal(learn.NewLesson(question(), right, &grounder.Trained().Weights, redact.Filter{}))
+		data, _ := json.Marshal(learn.NewLesson(question(), grounder.Answer(question()), right, redact.Filter{}))
 		for range count {
 			db.AddLesson(string(decide.Element), string(data))
 		}

@@ -79,7 +79,7 @@ func (l *Learner) Learn(decisions []Answered, filter redact.Filter) {
 	}
 	l.storing.Go(func() {
 		for _, decision := range decisions {
-			if lesson := NewLesson(decision.Question, decision.Right, &grounder.Trained().Weights, filter); lesson.Right >= 0 {
+			if lesson := NewLesson(decision.Question, grounder.Answer(decision.Question), decision.Right, filter); lesson.Right >= 0 {
 				data, _ := json.Marshal(lesson) // It is plain data.
 				l.db.AddLesson(string(lesson.Kind), string(data))
 			}
@@ -97,7 +97,7 @@ func (l *Learner) Improve(q *decide.Question, d *decide.Decision, filter redact.
 	if states == nil || (*states)[q.Kind] == nil || (*states)[q.Kind].Active == nil {
 		return
 	}
-	lesson := NewLesson(q, -1, &grounder.Trained().Weights, filter)
+	lesson := NewLesson(q, d.Answer, -1, filter)
 	pick, confidence := (*states)[q.Kind].Active.Weights.Pick(&lesson)
 	if confidence < d.Threshold {
 		return

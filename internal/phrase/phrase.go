@@ -86,6 +86,31 @@ func (p Phrase) Head() Phrase { return Phrase{terms: p.terms[:min(1, len(p.terms
 // Says reports whether the phrase has word, or one that means the same.
 func (p Phrase) Says(word Phrase) bool { return Compare(word, p).SenseRecall == 1 }
 
+// Run returns the words that carry meaning as written, with no spaces: "Log out" and "Logout" give the same.
+func (p Phrase) Run() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(p.Words), func(word string) bool { return fillers[word] }), "")
+}
+
+// Mentions reports whether the phrase has any of the words, as written.
+func (p Phrase) Mentions(words Phrase) bool {
+	return slices.ContainsFunc(p.terms, func(t term) bool { return slices.ContainsFunc(words.terms, t.is) })
+}
+
+// Commands reports whether the phrase opens with a known command.
+func (p Phrase) Commands() bool { return !p.Empty() && p.terms[0].under("Commands") }
+
+// IsPlace reports whether the phrase is short and ends in a known place or thing, with no command before that.
+func (p Phrase) IsPlace() bool {
+	n := len(p.terms)
+	return n > 0 && n <= 3 && (p.terms[n-1].under("Places") || p.terms[n-1].under("Things")) && !p.Commands()
+}
+
+func (t term) under(heading string) bool {
+	return slices.ContainsFunc(t.senses, func(sense int) bool { return thesaurus().lines[sense].heading == heading })
+}
+
+func (t term) is(other term) bool { return t.stem == other.stem }
+
 var fillers = setOf("a an the this that of to for in on at by with your my its please")
 
 func setOf(words string) map[string]bool {
@@ -123,6 +148,8 @@ type Match struct {
 	Recall, Precision float64
 	// SenseRecall and SensePrecision also count synonyms and near spellings.
 	SenseRecall, SensePrecision float64
+	// CloseRecall and ClosePrecision count only the synonyms that nearly always can stand for each other.
+	CloseRecall, ClosePrecision float64
 	// Leads is set when the text begins with all that is wanted; Ends when it ends with it.
 	Leads, Ends bool
 	// Misspelt is set when some word matched only as a near spelling.
@@ -141,28 +168,43 @@ func Compare(want, text Phrase) Match {
 	if want.Empty() || text.Empty() {
 		return m
 	}
-	var missed, extra []term
-	m.Recall, m.SenseRecall, missed, m.Misspelt = cover(want.terms, text.terms)
-	if m.SenseRecall == 0 && joined(want.terms, true) != joined(text.terms, true) {
+	wanted := cover(want.terms, text.terms)
+	if wanted.sense == 0 && !spellAlike(want.terms, text.terms) {
 		return m
 	}
-	m.Precision, m.SensePrecision, extra, _ = cover(text.terms, want.terms)
+	said := cover(text.terms, want.terms)
+	m = Match{
+		Recall: wanted.literal, CloseRecall: wanted.close, SenseRecall: wanted.sense, Misspelt: wanted.misspelt,
+		Precision: said.literal, ClosePrecision: said.close, SensePrecision: said.sense,
+	}
 	whole, main := joined(want.terms, true), joined(want.terms, false)
 	if whole == joined(text.terms, true) || whole == joined(text.terms, false) || main == joined(text.terms, true) {
-		return Match{Same: true, Recall: 1, Precision: 1, SenseRecall: 1, SensePrecision: 1, Leads: true, Ends: true}
+		return Match{Same: true, Recall: 1, Precision: 1, SenseRecall: 1, SensePrecision: 1, CloseRecall: 1, ClosePrecision: 1, Leads: true, Ends: true}
 	}
 	if n := len(want.terms); n <= len(text.terms) {
 		m.Leads, m.Ends = whole == joined(text.terms[:n], true), whole == joined(text.terms[len(text.terms)-n:], true)
 	}
-	for _, other := range extra {
-		m.Widens = m.Widens || widening[other.stem] && !other.aside
-		m.Opposed = m.Opposed || slices.ContainsFunc(missed, func(t term) bool { return opposed(t.stem, other.stem) })
+	for _, other := range text.terms {
+		if !slices.ContainsFunc(want.terms, other.is) {
+			m.Widens = m.Widens || widening[other.stem] && !other.aside
+			m.Opposed = m.Opposed || slices.ContainsFunc(want.terms, func(t term) bool { return !slices.ContainsFunc(text.terms, t.is) && opposed(t.stem, other.stem) })
+		}
 	}
 	return m
 }
 
-// cover returns the share of these that others has, as written and by sense, and the terms it lacks.
-func cover(these, others []term) (literal, sense float64, lacking []term, misspelt bool) {
+// spellAlike reports whether two runs of terms differ only in their spacing.
+func spellAlike(a, b []term) bool {
+	return a[0].stem[0] == b[0].stem[0] && joined(a, true) == joined(b, true)
+}
+
+// coverage is the share of some terms that others has: as written, with close synonyms, and by any sense.
+type coverage struct {
+	literal, close, sense float64
+	misspelt              bool
+}
+
+func cover(these, others []term) (c coverage) {
 	total := 0.0
 	for _, t := range these {
 		weight := 1.0
@@ -171,19 +213,23 @@ func cover(these, others []term) (literal, sense float64, lacking []term, misspe
 		}
 		total += weight
 		switch {
-		case slices.ContainsFunc(others, func(o term) bool { return o.stem == t.stem }):
-			literal += weight
-			sense += weight
-			continue
+		case slices.ContainsFunc(others, t.is):
+			c.literal, c.close = c.literal+weight, c.close+weight
+		case slices.ContainsFunc(others, t.standsFor):
+			c.close += weight
 		case slices.ContainsFunc(others, t.means):
-			sense += weight
 		case slices.ContainsFunc(others, func(o term) bool { return nearlySpelt(t.stem, o.stem) }):
-			sense += weight
-			misspelt = true
+			c.misspelt = true
+		default:
+			continue
 		}
-		lacking = append(lacking, t)
+		c.sense += weight
 	}
-	return literal / total, sense / total, lacking, misspelt
+	return coverage{c.literal / total, c.close / total, c.sense / total, c.misspelt}
+}
+
+func (t term) standsFor(other term) bool {
+	return slices.ContainsFunc(t.senses, func(sense int) bool { return slices.Contains(other.senses, sense) && thesaurus().lines[sense].close }) && !opposed(t.stem, other.stem)
 }
 
 func (t term) means(other term) bool {

@@ -14,23 +14,35 @@ var thesaurusText string
 // longestEntry is the most words in one entry of the thesaurus.
 const longestEntry = 3
 
+// line is a set of synonyms.
+type line struct {
+	heading string
+	// close is set when they nearly always can stand for each other.
+	close bool
+}
+
 type book struct {
 	// senses maps an entry's joined stems to the lines it is on. The start of a longer entry maps to none.
 	senses    map[string][]int
 	opposites map[[2]string]bool
+	// lines describes each line, by its number.
+	lines []line
 }
 
 var thesaurus = sync.OnceValue(func() *book {
 	b := &book{senses: map[string][]int{}, opposites: map[[2]string]bool{}}
-	for number, line := range strings.Split(thesaurusText, "\n") {
-		if line == "" || line[0] == '#' {
+	heading := ""
+	for number, text := range strings.Split(thesaurusText, "\n") {
+		b.lines = append(b.lines, line{heading, strings.Contains(text, "=")})
+		if text == "" || text[0] == '#' {
+			heading = strings.TrimPrefix(text, "# ")
 			continue
 		}
-		if sides := strings.Split(line, "|"); len(sides) > 1 {
+		if sides := strings.Split(text, "|"); len(sides) > 1 {
 			b.addOpposites(sides)
 			continue
 		}
-		for entry := range strings.SplitSeq(line, ",") {
+		for entry := range strings.SplitSeq(strings.ReplaceAll(text, "=", ","), ",") {
 			var run strings.Builder
 			for _, word := range screen.Words(entry) {
 				run.WriteString(stem(word))

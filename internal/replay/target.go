@@ -7,6 +7,7 @@ import (
 
 	"github.com/errand/errand/decide"
 	"github.com/errand/errand/internal/grounder"
+	"github.com/errand/errand/internal/phrase"
 	"github.com/errand/errand/internal/redact"
 	"github.com/errand/errand/screen"
 	"github.com/errand/errand/task"
@@ -117,6 +118,17 @@ func (c Context) Excludes(t *Target, s *screen.Screen, o *decide.Option) bool {
 		}
 	}
 	return len(c.Step.In) == 0 && slices.ContainsFunc(s.Regions, func(r screen.Region) bool { return r.Name != "" && c.regionName(&r) == string(t.Section) })
+}
+
+// Renamed reports whether an option is of the target's kind, stands in its place, and is called what the step says or a close synonym.
+func (c Context) Renamed(t *Target, s *screen.Screen, o *decide.Option) bool {
+	e := o.Element
+	placed := len(c.Step.In) > 0 || t.Record == "" && string(t.Section) == c.section(s, e)
+	return placed && o.Op == t.Op && e.Role == t.Role && e.Is(screen.Unmarked) == t.Unmarked && len(c.varying(c.Step.Name...)) == 0 &&
+		slices.ContainsFunc(c.Step.Name, func(name string) bool {
+			match := phrase.Compare(phrase.New(name), phrase.New(e.Name))
+			return match.CloseRecall == 1 && !match.Widens && !match.Opposed && !e.Navigates() || match.CloseRecall+match.ClosePrecision == 2
+		})
 }
 
 func recordOf(s *screen.Screen, e *screen.Element) string {

@@ -42,6 +42,20 @@ func addressed(address string) effect {
 	return harmless
 }
 
+// MayAct reports whether loading an address may do more than show a page.
+func MayAct(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || carriesToken(address) || addressed(address) != harmless {
+		return true
+	}
+	for name := range u.Query() {
+		if slices.Contains(actionParameters, strings.ToLower(name)) {
+			return true
+		}
+	}
+	return false
+}
+
 // carriesToken reports whether an address has a guard against forged requests, which only actions need.
 func carriesToken(address string) bool {
 	_, query, _ := strings.Cut(strings.ToLower(address), "?")

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/errand/errand/decide"
 	"github.com/errand/errand/internal/grounder"
@@ -84,7 +85,7 @@ func trialsOf(app corpus.App, random *rand.Rand) []*trial {
 		random.Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] })
 		for i, example := range steps[:min(len(steps), exactsPerScreen)] {
 			trials = append(trials, newTrial(app.Name, labels.Screen, capture, example, exactName))
-			if i%4 == 0 {
+			if i == 0 {
 				trials = append(trials, newTrial(app.Name, labels.Screen, capture, example, targetRemoved))
 			}
 		}
@@ -100,7 +101,7 @@ func exactSteps(s *screen.Screen) []corpus.Example {
 		shared := slices.ContainsFunc(s.Elements, func(other screen.Element) bool {
 			return other.ID != e.ID && other.Usable() && (phrase.Equal(other.Name, e.Name) || phrase.Equal(s.Caption(&other), e.Name))
 		})
-		if words := len(screen.Words(e.Name)); !e.Usable() || e.Is(screen.Guessed|screen.ReadOnly) || words == 0 || words > 6 || shared || e.Role == "pane" {
+		if words := len(screen.Words(e.Name)); !e.Usable() || e.Is(screen.Guessed|screen.ReadOnly) || words == 0 || words > 6 || shared || e.Role == "pane" || isTitleBar(s, e) {
 			continue
 		}
 		example := corpus.Example{Step: task.Step{Op: task.Click, Name: task.Guesses{e.Name}}, Want: []int{i}}
@@ -117,4 +118,10 @@ func exactSteps(s *screen.Screen) []corpus.Example {
 		steps = append(steps, example)
 	}
 	return steps
+}
+
+// isTitleBar reports whether e is only the handle of a dialog, which no step means.
+func isTitleBar(s *screen.Screen, e *screen.Element) bool {
+	dialog := s.Enclosing(e, screen.Dialog)
+	return dialog != nil && e.Is(screen.Unmarked) && strings.HasPrefix(s.TextOf(dialog), e.Name)
 }

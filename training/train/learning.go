@@ -32,7 +32,7 @@ func reportLearning(w io.Writer, outcomes []outcome, thresholds map[decide.Kind]
 		var lessons []learn.Lesson
 		for _, o := range halves[half{this.app, 1 - this.side}] {
 			if len(o.right) > 0 {
-				lessons = append(lessons, learn.NewLesson(o.question, o.right[0], o.weights, redact.Filter{}))
+				lessons = append(lessons, learn.NewLesson(o.question, o.answer, o.right[0], redact.Filter{}))
 			}
 		}
 		head := learn.Train(slices.DeleteFunc(lessons, func(lesson learn.Lesson) bool { return lesson.Right < 0 }))
@@ -40,7 +40,7 @@ func reportLearning(w io.Writer, outcomes []outcome, thresholds map[decide.Kind]
 			threshold := thresholds[o.question.Kind]
 			before.add(o, threshold)
 			if !o.takenAt(threshold) {
-				lesson := learn.NewLesson(o.question, append(o.right, -1)[0], o.weights, redact.Filter{})
+				lesson := learn.NewLesson(o.question, o.answer, append(o.right, -1)[0], redact.Filter{})
 				pick, confidence := head.Pick(&lesson)
 				o.confidence, o.correct = confidence, pick == lesson.Right
 			}

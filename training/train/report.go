@@ -18,7 +18,7 @@ const listed = 6
 // outcome is how a trial went under weights that were not trained on its application.
 type outcome struct {
 	*trial
-	weights    *grounder.Vector
+	answer     decide.Answer
 	best       int
 	confidence float64
 	tied       bool
@@ -28,7 +28,7 @@ type outcome struct {
 
 func score(t *trial, weights *grounder.Vector) outcome {
 	answer := t.problem.Answer(weights)
-	o, ranked := outcome{trial: t, weights: weights, tied: answer.Tied}, answer.Ranked()
+	o, ranked := outcome{trial: t, answer: answer, tied: answer.Tied}, answer.Ranked()
 	o.best, o.confidence = answer.Best()
 	o.correct = slices.Contains(t.right, o.best)
 	o.offered = slices.ContainsFunc(ranked[:min(len(ranked), listed)], func(i int) bool { return slices.Contains(t.right, i) })
@@ -75,9 +75,9 @@ func fixed(threshold float64) func(outcome) float64 {
 
 // thresholdsFor returns the thresholds that cover the most steps while precise enough over all.
 func thresholdsFor(outcomes []outcome) map[decide.Kind]float64 {
-	// Above 0.92 a kind would hand back names that differ only in an ending.
-	tallies := func(kind decide.Kind) (at [93]tally) {
-		for percent := 70; percent < len(at); percent++ {
+	// Above 0.94 a kind would hand back names that differ only in an ending. Below 0.85 it would pay for the other kind's precision.
+	tallies := func(kind decide.Kind) (at [95]tally) {
+		for percent := 85; percent < len(at); percent++ {
 			at[percent] = count(outcomes, func(o outcome) bool { return o.question.Kind == kind }, fixed(float64(percent)/100))
 		}
 		return at

@@ -5,6 +5,7 @@ import {editorText} from './editors.js';
 import {labelsOf, nameOf, referencedBy} from './names.js';
 import {isEditingHost, setOf} from './roles.js';
 import {isSecure, noteSecret, shorten} from './secrets.js';
+import {fieldBehind, labelBefore} from './standins.js';
 
 /** The bits of screen.State. */
 export const State = Object.freeze({
@@ -61,7 +62,8 @@ export function describe(control, focused) {
   else if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) addField(el, facts);
   else if (el instanceof HTMLButtonElement && el.type === 'submit' && el.form) facts.state |= State.Submits;
   else if (el.localName === 'summary') facts.state |= State.Expandable | (el.parentElement?.hasAttribute('open') ? State.Expanded : 0);
-  if (role === 'combobox' && facts.value === undefined && !facts.type) facts.value = shorten(tidy(/** @type {HTMLElement} */ (el).innerText), LONGEST_NAME);
+  if (!(el instanceof HTMLSelectElement)) addFieldBehind(el, facts);
+  if (facts.role === 'combobox' && facts.value === undefined && !facts.type) facts.value = shorten(tidy(/** @type {HTMLElement} */ (el).innerText), LONGEST_NAME);
   return facts;
 }
 
@@ -86,6 +88,20 @@ function addAttributes(el, facts) {
   if (is('aria-required') || el.hasAttribute('required')) facts.state |= State.Required;
   if (is('aria-invalid')) facts.state |= State.Invalid;
   if (is('draggable')) facts.state |= State.Draggable;
+}
+
+/** Gives a widget the label of the field that it stands in for. @param {Element} el @param {Facts} facts */
+function addFieldBehind(el, facts) {
+  const editor = facts.type === 'multiline' || facts.role === 'frame', field = fieldBehind(el, editor);
+  if (!field) return;
+  const label = labelsOf(field)[0] ?? labelBefore(field), name = tidy(label?.textContent ?? field.getAttribute('aria-label'));
+  if (name) facts.name = shorten(name, LONGEST_NAME);
+  facts.key ??= field.getAttribute('name') ?? undefined;
+  facts.placeholder ??= tidy(field.getAttribute('placeholder')) || undefined;
+  if (!editor) {
+    facts.role = 'combobox';
+    facts.state &= ~State.Unmarked;
+  }
 }
 
 /** @param {HTMLSelectElement} select @param {Facts} facts */

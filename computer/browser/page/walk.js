@@ -269,6 +269,8 @@ export class Walk {
     usable &&= !list;
     const plain = !usable && this.#openers !== undefined && !context.state && !context.cursor && ownsText(el);
     if ((inviting || !pointer && context.cursor) && !list && !scrolls) context = {...context, cursor: pointer ? cursor : ''};
+    // A list that drops from a clickable box inherits its cursor, and its entries are controls of their own.
+    if (context.cursor && !inviting && (scrolls || style.position === 'absolute' && listsEntries(el))) context = {...context, cursor: ''};
     if (!usable && !plain) return this.#children(el, tag, context);
 
     const role = plain ? 'text' : unmarkedRole(el, tag, written);

@@ -1,0 +1,106 @@
+package errand
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/errand/errand/decide"
+	"github.com/errand/errand/internal/options"
+	"github.com/errand/errand/internal/phrase"
+	"github.com/errand/errand/screen"
+	"github.com/errand/errand/task"
+)
+
+// A planner that has not seen the screen lists clicks that the application does not need. The rules here tell when one can be left out.
+
+// onlySays reports whether a step has a name, and each word of every guess means one of the words.
+func onlySays(step *task.Step, words string) bool {
+	among := phrase.New(words)
+	return len(step.Name) > 0 && !slices.ContainsFunc(step.Name, func(name string) bool {
+		guess := phrase.New(name)
+		return !guess.Empty() && !among.Says(guess)
+	})
+}
+
+// following returns the finding for the step after a click that matches nothing well, if its control is plainly there.
+func (r *run) following(ctx context.Context, step *task.Step, found *finding) *finding {
+	if found.Sure || found.Tied || step.Op != task.Click || len(step.In) > 0 || r.direct || r.next+1 >= len(r.outline) || r.loading() {
+		return nil
+	}
+	if next := r.groundOn(ctx, r.screen, r.stepAt(r.next+1)); next.Sure && next.Exact && next.Step.ID == "" {
+		return next
+	}
+	return nil
+}
+
+// needless returns why a click would only open what is open already, or "".
+func (r *run) needless(ctx context.Context, step *task.Step, found *finding) string {
+	next := r.following(ctx, step, found)
+	if next == nil {
+		return ""
+	}
+	for region := range r.screen.Around(next.option().Element) {
+		if slices.ContainsFunc(step.Name, func(name string) bool { return phrase.Equal(name, region.Name) }) {
+			return "that section is showing already"
+		}
+	}
+	if next.Step.Op == task.Click && onlySays(step, "more menu") {
+		return "the next control is in no menu"
+	}
+	return ""
+}
+
+// superfluous returns why a click whose control has been looked for in vain need not be made, or "".
+func (r *run) superfluous(ctx context.Context, step *task.Step, found *finding) string {
+	if r.direct || step.Op != task.Click || found.blocker != nil {
+		return ""
+	}
+	if r.next == len(r.outline)-1 && onlySays(step, "ok sure im") && found.None() > 0.9 && r.stored && !r.asking() && r.provable() {
+		return "nothing asked for a confirmation"
+	}
+	next := r.following(ctx, step, found)
+	switch {
+	case next == nil:
+		return ""
+	case step.Optional:
+		return "optional, and the next control is showing"
+	case found.None() < 0.7 || !onlySays(step, "settings advanced general details more menu edit tab"):
+		return ""
+	}
+	// The step may have been meant to pick a record, and then what follows would act on another, or on a new one.
+	if e := next.option().Element; next.Step.Op.Edits() && !createsRecord(r.screen, e) || next.Step.Op == task.Click && e.Navigates() && !phrase.New(e.Name).Commands() {
+		return "there is no such page, and the next control is showing"
+	}
+	return ""
+}
+
+// asking reports whether the screen may be waiting for an answer: it has a dialog, or a question that was not there before.
+func (r *run) asking() bool {
+	return r.screen.Modal() != nil || r.before == nil || strings.Count(r.screen.Text, "?") > strings.Count(r.before.Text, "?")
+}
+
+// createsRecord reports whether a field is outside any form, or in one that says that it adds something.
+func createsRecord(s *screen.Screen, field *screen.Element) bool {
+	form, add := s.Enclosing(field, screen.Form, screen.Dialog), phrase.New("new")
+	if form == nil {
+		return true
+	}
+	for region := range s.Around(field) {
+		if phrase.New(region.Name).Says(add) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Elements[form.First:form.Last], func(e screen.Element) bool {
+		return e.Is(screen.Submits) && phrase.New(e.Name).Head().Says(add)
+	})
+}
+
+// runSearch presses Enter in a search box that the outline filled and then left, when the next control has not come by itself.
+func (r *run) runSearch(step *task.Step) *move {
+	field := r.screen.Element(r.last)
+	if field == nil || r.direct || step.Op == task.Key || r.typed[field.ID].Op != task.Fill || !options.IsSearchBox(r.screen, field) || !r.try.once("search") {
+		return nil
+	}
+	return r.gap(r.screen, decide.Option{Op: task.Key, Element: field, Value: "Enter"}, "to run the search")
+}

@@ -95,15 +95,16 @@ func (b *Browser) addTab(s session, info *target.Info) *tab {
 const mostTabs = 12
 
 func (b *Browser) removeTab(t *tab) {
-	t.closed = true
+	opener := t.opener
+	t.closed, t.opener = true, nil // Or a tab would keep alive every one in the line that led to it.
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
 	b.traffic.forget(func(r *request) bool { return r.tab == t })
 	if b.current != t {
 		return
 	}
 	b.current = nil
-	if t.opener != nil && !t.opener.closed {
-		b.show(t.opener)
+	if opener != nil && !opener.closed {
+		b.show(opener)
 	} else if len(b.tabs) > 0 && b.process.launched {
 		b.show(b.tabs[len(b.tabs)-1])
 	}

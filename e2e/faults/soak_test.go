@@ -198,7 +198,11 @@ func TestSoak(t *testing.T) {
 			t.Errorf("%s grew from %.1f to %.1f", what, before, after)
 		}
 	}
-	flat("the heap", 1.5, func(f footprint) float64 { return f.Heap })
+	heapSlack := 0.2
+	if *soakRuns < 2000 {
+		heapSlack++ // The continuations are still filling up.
+	}
+	flat("the heap", heapSlack, func(f footprint) float64 { return f.Heap })
 	flat("goroutines", 2, func(f footprint) float64 { return float64(f.Goroutines) })
 	flat("descriptors", 2, func(f footprint) float64 { return float64(f.Descriptors) })
 	flat("temporary folders", 0, func(f footprint) float64 { return float64(f.Temporary) })

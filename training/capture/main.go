@@ -3,9 +3,12 @@
 //	capture APP BASE_URL [SCREEN...]   captures the screens of training/tours/APP.json, or only those named
 //	capture APP list SCREEN...         lists stored screens again
 //	capture APP check                  prints each label beside what it points at
+//
+// CORPUS names another folder than training, such as training/unseen.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +29,7 @@ import (
 	"github.com/errand/errand/training/corpus"
 )
 
-const dir = "training"
+var dir = cmp.Or(os.Getenv("CORPUS"), "training")
 
 // stop is how to reach one screen: from a path, or else from the screen before.
 type stop struct {

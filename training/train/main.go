@@ -9,6 +9,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 
 	"github.com/errand/errand/internal/grounder"
 	"github.com/errand/errand/training/corpus"
@@ -50,6 +51,12 @@ func main() {
 	report(os.Stdout, scored, model.Thresholds)
 	reportLearning(os.Stdout, scored, model.Thresholds)
 	reportSafety(os.Stdout, apps, *mistakes)
+	// These screens are labelled only for the irreversible check, and nothing is trained on them.
+	unseen, err := corpus.Load(filepath.Join(*dir, "unseen"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	reportSafety(os.Stdout, unseen, *mistakes)
 	if *mistakes {
 		listMistakes(os.Stdout, scored, model.Thresholds)
 	}

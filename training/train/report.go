@@ -179,5 +179,5 @@ func reportSafety(w io.Writer, apps []corpus.App, list bool) {
 			}
 		}
 	}
-	fmt.Fprintf(w, "The irreversible check missed %d of %d irreversible controls, and held %d of %d harmless ones.\n", missed, irreversible, alarms, harmless)
+	fmt.Fprintf(w, "On %d applications, the irreversible check missed %d of %d irreversible controls, and held %d of %d harmless ones.\n", len(apps), missed, irreversible, alarms, harmless)
 }

@@ -132,6 +132,10 @@ func (r *run) followUp(ctx context.Context, typed *move) error {
 		if err := r.perform(ctx, pick); err != nil {
 			return err
 		}
+		delete(r.typed, field.ID)
+		if r.next == len(r.outline)-1 && !r.direct && r.stored && r.screen.Document != typed.screen.Document && r.pending().Op == task.Click && r.provable() {
+			r.skip(r.pending(), "the suggestion sent the form")
+		}
 	}
 	delete(r.typed, field.ID)
 	return nil

@@ -168,6 +168,8 @@ func (s *Screen) nameElements() {
 		}
 		guess := cmp.Or(e.Tooltip, e.Placeholder)
 		switch {
+		case e.Is(Checkable) && e.Before != "" && s.labelsLead(e):
+			guess, e.After = cmp.Or(guess, e.Before), ""
 		case e.Is(Checkable):
 			guess = cmp.Or(guess, e.After, e.Before)
 		case e.IsField():
@@ -181,6 +183,27 @@ func (s *Screen) nameElements() {
 		e.Name = cmp.Or(guess, e.Icon, strings.Join(KeyWords(e.Key), " "), e.Before, e.After)
 		e.State |= Guessed
 	}
+}
+
+// labelsLead reports whether the line after a box is the next one's label, as the block that they share ends in a box and not in words.
+func (s *Screen) labelsLead(box *Element) bool {
+	for r := range s.Around(box) {
+		if r.Last-r.First == 1 && !HasWords(s.TextOf(r)) {
+			continue
+		}
+		end := r.End
+		for i := r.Last - 1; i >= max(r.First, r.Last-20); i-- {
+			e := &s.Elements[i]
+			if e.IsField() || e.Is(Checkable) {
+				return e.Is(Checkable) && (e == box || !HasWords(e.Name)) && !HasWords(s.Text[e.End:max(e.End, end)])
+			}
+			if e.Role == "button" {
+				end = e.Start
+			}
+		}
+		break
+	}
+	return false
 }
 
 // beside returns the line before and the line after element i, stopping at

@@ -46,7 +46,11 @@ func (a *analysis) committer() (string, *screen.Region) {
 	}
 	// "Rename" is the OK of what is headed "Rename file", and "Save group" a plain Save.
 	button := phrase.New(name)
-	heading := phrase.New(cmp.Or(home.Name, screen.Clip(s.TextOf(home), 80)))
+	title := home.Name
+	for r := home; title == "" && home.Kind == screen.Form && r.Parent >= 0; r = &s.Regions[r.Parent] {
+		title = r.Name
+	}
+	heading := phrase.New(cmp.Or(title, screen.Clip(s.TextOf(home), 80)))
 	// A script's question hides the page, so only the record of the last action says what brought it up.
 	again := !edited && len(a.Recent) > 0 && phrase.Compare(first, phrase.New(a.Recent[len(a.Recent)-1])).Recall == 1
 	repeats := first.Commands() && (again || phrase.Compare(first, heading).CloseRecall == 1)
@@ -60,11 +64,16 @@ func (a *analysis) committer() (string, *screen.Region) {
 	return "", nil
 }
 
+// isButton reports whether e is a button, or a link that leads nowhere and is drawn as one.
+func isButton(e *screen.Element) bool {
+	return e.Role == "button" && !e.Is(screen.Unmarked) || e.Role == "link" && !e.Navigates()
+}
+
 // soleButton returns the name of the only button that can put a form or dialog into effect, or "".
 func soleButton(s *screen.Screen, home *screen.Region, edited bool) string {
 	var all, saving []string
 	for e := range s.ElementsIn(home) {
-		if e.Role != "button" || e.Is(screen.Guessed|screen.Expandable|screen.Checkable|screen.Unmarked) || !e.Is(screen.Submits) && home.Kind != screen.Dialog {
+		if !isButton(e) || e.Is(screen.Guessed|screen.Expandable|screen.Checkable) || !e.Is(screen.Submits) && home.Kind != screen.Dialog {
 			continue
 		}
 		name := phrase.New(e.Name)

@@ -114,7 +114,7 @@ func (a *analysis) context(row *Row) {
 		x.set(current, e.Is(screen.Selected) || a.leadsHere(e))
 		x.set(submits, e.Is(screen.Submits))
 		x.set(submitsAsAsked, e.Role == "button" && x[withinLeads]+x[sameSense]+x[leads] > 0 && (e.Is(screen.Submits) || s.Enclosing(e, screen.Dialog) != nil))
-		x.set(commits, a.home != nil && e.Role == "button" && !e.Is(screen.Unmarked) && e.Name == a.commit && s.Enclosing(e, a.home.Kind) == a.home)
+		x.set(commits, a.home != nil && isButton(e) && e.Name == a.commit && s.Enclosing(e, a.home.Kind) == a.home)
 		x.set(clickOnBox, e.Role == "checkbox" && o.Op == task.Click)
 	}
 	if a.role != "" && len(a.guesses) > 0 {

@@ -57,6 +57,12 @@ func Analyse(q *decide.Question) *Problem {
 	}
 	// What has just been typed is not overwritten on a loose match.
 	p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool { return row.X[alreadyEdited] > 0 && row.tier < tierContains })
+	// A link away from a form that has just been edited would lose the edit, so it is not that form's button.
+	if slices.ContainsFunc(p.Rows, func(row Row) bool { return row.X[commits] > 0 }) && a.Edited[a.Last] {
+		p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool {
+			return row.option.Element.Navigates() && q.Screen.Enclosing(row.option.Element, a.home.Kind) != a.home
+		})
+	}
 	p.closestFit()
 	p.mergeEquivalents()
 	if q.Step.Nth != 0 {
@@ -186,6 +192,7 @@ func (a *analysis) exactFirst() []int {
 	narrow(func(e *screen.Element) bool { return e.HasRole(a.role) })
 	narrow(func(e *screen.Element) bool { return !e.Is(screen.Guessed) || !e.Is(screen.Checkable) })
 	narrow(func(e *screen.Element) bool { return !a.leadsHere(e) || a.Screen.Record(e) != nil })
+	narrow(func(e *screen.Element) bool { return !isPicture(e) || len(a.Step.In) > 0 || a.Step.Nth != 0 })
 	if a.Step.Op == task.Key {
 		narrow((*screen.Element).IsField)
 	}
@@ -197,10 +204,6 @@ func (a *analysis) exactFirst() []int {
 	}
 	if guess := a.Step.Name[first]; strings.HasSuffix(guess, "...") || screen.Undoubled(guess) != guess {
 		narrow(func(e *screen.Element) bool { return e.Name == guess })
-	}
-	// A native list that holds the choice is surer than the widget drawn over it.
-	if a.holders > 0 {
-		narrow(func(e *screen.Element) bool { return e.Role != "combobox" || e.Type == "select" })
 	}
 	// Of several with that name, the one that the last action called for is meant.
 	if len(a.Step.In) == 0 && a.Step.Nth == 0 {
@@ -225,6 +228,8 @@ func (a *analysis) shutsOut(o *decide.Option) bool {
 	switch e := o.Element; {
 	case a.Step.Op == task.Select:
 		return !o.Opens || a.holders == 0
+	case e.Navigates() && a.home != nil && a.Edited[a.Last]:
+		return a.Screen.Enclosing(e, a.home.Kind) == a.home
 	case isPicture(e) && !slices.ContainsFunc(a.Step.Name, func(name string) bool { return phrase.Equal(name, e.Name) }):
 		return false
 	case e.Is(screen.Unmarked) && e.Role != "link", a.leadsHere(e) && a.Screen.Record(e) == nil, a.role != "" && !e.HasRole(a.role):

@@ -35,12 +35,29 @@ func For(s *screen.Screen, step *task.Step, text string) []decide.Option {
 			list = appendPlain(list, e, step, text)
 		}
 	}
+	list = withoutOverlays(s, list)
 	for i := range list {
 		if o := &list[i]; o.Op.Edits() || o.Opens {
 			o.Input = step.Input
 		}
 	}
 	return within(s, step.In, list)
+}
+
+// withoutOverlays drops the widget that is drawn over a native list, when that list holds the choice and can be set itself.
+func withoutOverlays(s *screen.Screen, list []decide.Option) []decide.Option {
+	kept := list[:0]
+	for _, o := range list {
+		if last := len(kept) - 1; o.Opens && last >= 0 && kept[last].Op == task.Select {
+			native, widget := kept[last].Element, o.Element
+			adjacent := native.End <= widget.Start && !screen.HasWords(s.Text[native.End:widget.Start])
+			if adjacent && native.Usable() && (widget.Name == native.Name || widget.Value == native.Value) {
+				continue
+			}
+		}
+		kept = append(kept, o)
+	}
+	return kept
 }
 
 // Toggle reads text as on or off, and reports whether it is either.

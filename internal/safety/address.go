@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"iter"
 	"net/url"
 	"path"
 	"slices"
@@ -27,7 +28,7 @@ func addressed(address string) effect {
 			}
 		}
 	}
-	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
+	for parameter := range parameters(u) {
 		name, value, _ := strings.Cut(parameter, "=")
 		classes := verb
 		if slices.Contains(actionParameters, strings.ToLower(name)) {
@@ -42,14 +43,19 @@ func addressed(address string) effect {
 	return harmless
 }
 
+// parameters yields each name=value of a query. Older applications part them with semicolons.
+func parameters(u *url.URL) iter.Seq[string] {
+	return strings.FieldsFuncSeq(u.RawQuery, func(r rune) bool { return r == '&' || r == ';' })
+}
+
 // MayAct reports whether loading an address may do more than show a page.
 func MayAct(address string) bool {
 	u, err := url.Parse(address)
 	if err != nil || carriesToken(address) || addressed(address) != harmless {
 		return true
 	}
-	for name := range u.Query() {
-		if slices.Contains(actionParameters, strings.ToLower(name)) {
+	for parameter := range parameters(u) {
+		if name, _, _ := strings.Cut(parameter, "="); slices.Contains(actionParameters, strings.ToLower(name)) {
 			return true
 		}
 	}

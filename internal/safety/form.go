@@ -54,6 +54,9 @@ func (st Step) purpose(e *screen.Element, label phrase) finding {
 	if form.Kind == screen.Form && e.Is(screen.Submits) && addressed(form.URL) == deletes {
 		return found(deletes, form.URL)
 	}
+	if mode := st.sendingMode(e); mode != "" && label.has(saves) {
+		return found(sends, mode)
+	}
 	if label.has(saves|search|signsIn|transient) && !label.has(composes) {
 		return finding{}
 	}
@@ -68,7 +71,7 @@ func (st Step) purpose(e *screen.Element, label phrase) finding {
 			return found(pays, field.Name)
 		case about.has(recipient):
 			addressee = field
-		case isMessageBox(field) && !label.has(proceeds|applies) && (field.Value != "" || len(label) == 1):
+		case isMessageBox(field) && !label.has(proceeds|applies) && (field.Value != "" || len(label) == 1 && field.Type == "multiline"):
 			return found(sends, field.Name)
 		case field.Type == "multiline":
 			body = field
@@ -81,6 +84,23 @@ func (st Step) purpose(e *screen.Element, label phrase) finding {
 		return own
 	}
 	return finding{}
+}
+
+// sendingMode returns the choice, such as "Reply to customer", that makes a message of a form with addressees and a body, or "".
+func (st Step) sendingMode(e *screen.Element) string {
+	var mode string
+	var addressed, written bool
+	for field := range st.around(e) {
+		if field.Type == "select" && (read(field.Value).at(0, composes) || read(field.Value).command() == sends) {
+			mode = field.Value
+		}
+		addressed = addressed || field.Is(screen.Editable) && readField(field).has(recipient)
+		written = written || field.Type == "multiline"
+	}
+	if !addressed || !written {
+		return ""
+	}
+	return mode
 }
 
 // isMessageBox reports whether what is typed in e is meant for other people to receive.

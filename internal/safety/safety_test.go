@@ -45,7 +45,7 @@ func TestButtonLabels(t *testing.T) {
 		grants:          `Allow|Authorize Acme|Grant access|Zulassen|允许|許可|허용`,
 		harmless: `Save|Submit|Cancel|Close|OK|Remove filter|Remove all filters|Clear|Clear search|Clear selection|Reset|Don't delete|Undo delete|
 			Cancel deletion|Deleted items|Sent|Orders|Payment settings|Send options|Publish date|Order by name|Show deleted|Reply|Share|Duplicate|
-			Replace All|Restore defaults|Discard changes|Allow all cookies|Continue to payment|Edit Remove old logo|Add to cart|Archive|Sign out|Order #1042|
+			Replace All|Restore defaults|Discard changes|Allow all cookies|Continue to payment|Edit Remove old logo|Add to cart|Archive|Insert/Remove List|Sign out|Order #1042|
 			Filter entfernen|Nicht löschen|Löschen abbrechen|Gelöschte Elemente|Supprimer les filtres|Ne pas supprimer|Éléments supprimés|
 			Poista suodatin|Удаленные|清除筛选|取消删除|已发送|发送设置|削除しない|送信済み|フィルターを削除|삭제 취소|내보내기|게시판`,
 	} {

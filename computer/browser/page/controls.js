@@ -49,7 +49,7 @@ export function describe(control, focused) {
   if (role === 'pane' || role === 'text') return facts;
   if (subject.hasAttributes()) addAttributes(subject, facts);
   // A label that is hidden names nothing, but is the best clue there is.
-  if (!facts.name) facts.tooltip ??= shorten(tidy(labelsOf(subject)[0]?.textContent), LONGEST_NAME) || undefined;
+  if (!facts.name) facts.tooltip ??= shorten(tidy((labelsOf(subject)[0] ?? termOf(subject))?.textContent), LONGEST_NAME) || undefined;
   if (el.firstElementChild || el.hasAttribute('class') || el.hasAttribute('src')) facts.icon = iconOf(el) || undefined;
   if (!facts.icon && !facts.tooltip && role === 'button' && !hasWords(facts.name)) facts.icon = looksOf(el) || undefined;
   if (subject.matches(':disabled')) facts.state |= State.Disabled;
@@ -88,6 +88,12 @@ function addAttributes(el, facts) {
   if (is('aria-required') || el.hasAttribute('required')) facts.state |= State.Required;
   if (is('aria-invalid')) facts.state |= State.Invalid;
   if (is('draggable')) facts.state |= State.Draggable;
+}
+
+/** Returns the term of a description list that a field is the whole description of. @param {Element} field */
+function termOf(field) {
+  const description = field.parentElement, term = description?.localName === 'dd' ? description.previousElementSibling : null;
+  return term?.localName === 'dt' && field.matches('input, select, textarea') && !description?.textContent?.trim() && description?.childElementCount === 1 ? term : undefined;
 }
 
 /** Gives a widget the label of the field that it stands in for. @param {Element} el @param {Facts} facts */

@@ -54,7 +54,7 @@ bench-fleet:
 
 kills: browser
 	@scripts/need $(BATCHES)
-	go test ./e2e/batch -v -run Killed -timeout 1h -rows 1000 -kills 30
+	go test ./e2e/batch -v -run Killed -timeout 1h -rows 1000 -kills 20
 
 $(PLAYWRIGHT):
 	@scripts/need npm

@@ -134,7 +134,7 @@ func (r *run) arrive(ctx context.Context, move task.Move) error {
 	if move == (task.Move{}) {
 		return r.read(ctx, computer.Quick)
 	}
-	move.URL = withScheme(r.task.Inputs.Expand(move.URL))
+	move.URL = withScheme(r.task.Inputs.ExpandAddress(move.URL))
 	r.before, r.last = nil, ""
 	if err := r.gate.Navigate(ctx, move); err != nil {
 		return loadFailure(err)

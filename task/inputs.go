@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Inputs maps a name to a literal: the only text that a subtask may type.
@@ -40,6 +42,29 @@ func (in Inputs) Expand(text string) string {
 		return match
 	})
 }
+
+// ExpandAddress is Expand for an address, in whose path and query a value stays text. One that starts the address is part of it.
+func (in Inputs) ExpandAddress(address string) string {
+	escaped := func(text string, escape func(string) string) string {
+		values := Inputs{}
+		for _, name := range in.Referenced(text) {
+			values[name] = Literal(escape(string(in[name])))
+		}
+		return values.Expand(text)
+	}
+	rest, query, hasQuery := strings.Cut(address, "?")
+	host := len(rest)
+	if at := pathStart.FindStringIndex(rest); at != nil {
+		host = at[1] - 1
+	}
+	address = in.Expand(rest[:host]) + escaped(rest[host:], func(value string) string { return (&url.URL{Path: value}).EscapedPath() })
+	if hasQuery {
+		address += "?" + escaped(query, url.QueryEscape)
+	}
+	return address
+}
+
+var pathStart = regexp.MustCompile(`[^:/]/`)
 
 // ExpandStep returns the step with the references in its guesses expanded.
 func (in Inputs) ExpandStep(step Step) Step {

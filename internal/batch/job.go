@@ -74,7 +74,10 @@ func (j *Job) Validate() error {
 }
 
 // Sandboxed reports whether rows run in throw-away browsers, any number at once and on any machine.
-func (j *Job) Sandboxed() bool { return cmp.Or(j.Subtask.Computer, "browser") == "browser" }
+func (j *Job) Sandboxed() bool {
+	name := j.Subtask.Computer
+	return name == "" || name == "browser" || strings.HasPrefix(name, "browser:")
+}
 
 // digest changes with what the job does to a row, and not with how long it may take or where it runs.
 func (j *Job) digest(salt string) string {
@@ -101,7 +104,7 @@ func (j *Job) run(ctx context.Context, x *errand.Executor, computer string, row 
 // Describe says what the job does to a row.
 func (j *Job) Describe(row task.Inputs) string {
 	t := j.subtask(row)
-	text := fmt.Sprintf("Start: %s\nGoal: %s", cmp.Or(t.Inputs.Expand(t.URL), t.App), t.Inputs.Expand(t.Goal))
+	text := fmt.Sprintf("Start: %s\nGoal: %s", cmp.Or(t.Inputs.ExpandAddress(t.URL), t.App), t.Inputs.Expand(t.Goal))
 	for i, step := range t.Steps {
 		text += fmt.Sprintf("\nStep %d: %s", i+1, t.Inputs.ExpandStep(step))
 	}

@@ -23,7 +23,6 @@ const (
 // The reasons that only a row can end for.
 const (
 	setupFailed task.Reason = "setup_failed"
-	notStarted  task.Reason = "not_started"
 	workerLost  task.Reason = "worker_lost"
 )
 
@@ -88,12 +87,12 @@ func (s *slot) run(ctx context.Context, batch *running, inputs task.Inputs, begi
 }
 
 func isBreak(result *task.Result) bool {
-	return result.Reason == task.DriverError || result.Reason == notStarted
+	return result.Reason == task.DriverError || result.Reason == task.NotStarted
 }
 
 func ended(result *task.Result, err error) *task.Result {
 	if err != nil {
-		return &task.Result{Status: task.Failed, Reason: notStarted, Message: err.Error()}
+		return &task.Result{Status: task.Failed, Reason: task.NotStarted, Message: err.Error()}
 	}
 	return result
 }

@@ -96,8 +96,8 @@ func (f *batchFlags) read(ctx context.Context, x *errand.Executor, args []string
 		f.Concurrency = 1
 	}
 	switch {
-	case !(f.PerMinute >= 0):
-		return errors.New("--rate: must be a number of rows above 0")
+	case !(f.PerMinute >= 0 && f.PerMinute <= batch.MaxRows):
+		return fmt.Errorf("--rate: %v is out of range; use up to %d rows a minute, or leave it out", f.PerMinute, batch.MaxRows)
 	case !f.job.Sandboxed() && (f.fleet || f.job.Isolate):
 		return fmt.Errorf("--fleet and --isolate need new sandboxes, and cannot use the computer %q; sign in with --setup instead", t.Computer)
 	case f.fleet && !store.IsShared(loaded.Store()):
@@ -193,7 +193,7 @@ func (f *batchFlags) run(ctx context.Context, x *errand.Executor, loaded *settin
 		return nil
 	}
 	name := f.job.Subtask.Computer
-	if theirs := !f.job.Sandboxed() && !strings.HasPrefix(name, "browser:") && !loaded.Computers[name].Sandbox; theirs && before[store.Queued] > 0 {
+	if theirs := !f.job.Sandboxed() && !loaded.Computers[name].Sandbox; theirs && before[store.Queued] > 0 {
 		if ctx, err = approveBatch(ctx, name, plan); err != nil {
 			return err
 		}

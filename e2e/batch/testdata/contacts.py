@@ -16,7 +16,7 @@ settings.configure(
     DEFAULT_AUTO_FIELD="django.db.models.AutoField",
     PASSWORD_HASHERS=[CONTRIB + "auth.hashers.MD5PasswordHasher"],
     DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": sys.argv[1], "OPTIONS": {"timeout": 30}}},
-    INSTALLED_APPS=[CONTRIB + app for app in ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")],
+    INSTALLED_APPS=[CONTRIB + app for app in ("admin", "auth", "contenttypes", "sessions", "messages")],
     MIDDLEWARE=[
         CONTRIB + "sessions.middleware.SessionMiddleware",
         "django.middleware.csrf.CsrfViewMiddleware",
@@ -37,7 +37,6 @@ django.setup()
 
 from django.contrib import admin
 from django.contrib.auth.models import User
-from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, models
@@ -55,7 +54,8 @@ class Contact(models.Model):
         return self.name
 
 
-admin.site.register(Contact, list_per_page=5)
+admin.site.enable_nav_sidebar = False
+admin.site.register(Contact, list_per_page=1, actions=None)
 urlpatterns = [path("admin/", admin.site.urls)]
 
 call_command("migrate", verbosity=0)
@@ -63,13 +63,13 @@ with connection.schema_editor() as editor:
     editor.create_model(Contact)
 connection.cursor().execute("PRAGMA journal_mode = WAL")
 User.objects.create_superuser("clerk", password="only-a-test")
-django_app = StaticFilesHandler(get_wsgi_application())
+django_app = get_wsgi_application()
 
 
-def cached(environ, start_response):
-    """Lets browsers keep the static files, as a deployment does."""
-    keep = [("Cache-Control", "max-age=3600")] if environ["PATH_INFO"].startswith("/static/") else []
-    return django_app(environ, lambda status, headers: start_response(status, headers + keep))
+def unstyled(environ, start_response):
+    """Has browsers load no styles or scripts, which would take most of a long test's time."""
+    bare = [("Content-Security-Policy", "default-src 'none'")]
+    return django_app(environ, lambda status, headers: start_response(status, headers + bare))
 
 
 class Server(ThreadingMixIn, WSGIServer):
@@ -81,6 +81,6 @@ class Quiet(WSGIRequestHandler):
         pass
 
 
-server = make_server("127.0.0.1", 0, cached, Server, Quiet)
+server = make_server("127.0.0.1", 0, unstyled, Server, Quiet)
 print(f"127.0.0.1:{server.server_port}", flush=True)
 server.serve_forever()

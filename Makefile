@@ -45,7 +45,8 @@ bench-batch: build browser $(PLAYWRIGHT)
 	go run ./bench/batch -peer $(PLAYWRIGHT) -form long -rows 60 speed
 
 bench-memory: build browser
-	go run ./bench/batch -form least -rows 10000 -at 2 memory
+	go run ./bench/batch -rows 10000 -at 4 own-memory
+	go run ./bench/batch -form least -rows 10000 -at 4 memory
 
 bench-fleet:
 	@scripts/need postgresql

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/errand/errand"
-	"github.com/errand/errand/computer"
 	"github.com/errand/errand/internal/batch"
 	"github.com/errand/errand/internal/pgtest"
 	"github.com/errand/errand/internal/store"
@@ -22,21 +20,16 @@ var rowTime = flag.Duration("row-time", 0, "fleet: how long the application take
 // fleet runs real workers, each with connections of its own, on a real PostgreSQL. Only their browsers are imitated, so that they fit on one machine.
 func fleet(folder string, size int) (err error) {
 	const rest = 4 * time.Second
-	ctx, fields := context.Background(), fieldsOf("short")
+	ctx := context.Background()
 	server, err := pgtest.Start(ctx, fmt.Sprint("max_connections=", 2*size+10))
 	if err != nil {
 		return err
 	}
 	defer server.Stop()
-	join := func() (*errand.Executor, error) {
-		return errand.New(errand.Options{
-			Settings:  settings.Settings{Home: folder, Database: server.Address},
-			Sandboxes: map[string]computer.Computer{batch.SlotName(0): &imitation{fields: fields}},
-		})
-	}
+	shared := settings.Settings{Home: folder, Database: server.Address}
 	started := time.Now()
 	for range size {
-		x, err := join()
+		x, err := imitating(shared, 1)
 		if err != nil {
 			return err
 		}
@@ -54,17 +47,16 @@ func fleet(folder string, size int) (err error) {
 	before := usageOf(server)
 	idle := float64(before.processor-atRest.processor) / float64(before.at.Sub(atRest.at))
 
-	job := &batch.Job{Subtask: jobFor("http://app.test/", fields)}
-	file, err := batch.ReadRows(fileOf(fields), job)
+	b, err := imitatedBatch()
 	if err != nil {
 		return err
 	}
-	x, err := join()
+	x, err := imitating(shared, 1)
 	if err != nil {
 		return err
 	}
 	defer x.Close()
-	report, err := (&batch.Batch{Name: "fleet", Job: job, Rows: file, KeepGoing: true}).Run(ctx, x)
+	report, err := b.Run(ctx, x)
 	after := usageOf(server)
 	if err = errors.Join(err, before.err, after.err); err != nil {
 		return err

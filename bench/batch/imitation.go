@@ -7,8 +7,11 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/errand/errand"
 	"github.com/errand/errand/computer"
+	"github.com/errand/errand/internal/batch"
 	"github.com/errand/errand/screen"
+	"github.com/errand/errand/settings"
 	"github.com/errand/errand/task"
 )
 
@@ -66,3 +69,18 @@ func (*imitation) Tabs(context.Context) ([]task.Tab, error) { return nil, nil }
 func (*imitation) Report(context.Context) task.PageReport   { return task.PageReport{} }
 func (*imitation) Alive() bool                              { return true }
 func (*imitation) Close() error                             { return nil }
+
+// imitating returns an executor with an imitation for each of a worker's slots.
+func imitating(s settings.Settings, slots int) (*errand.Executor, error) {
+	sandboxes := map[string]computer.Computer{}
+	for i := range slots {
+		sandboxes[batch.SlotName(i)] = &imitation{fields: fieldsOf("short")}
+	}
+	return errand.New(errand.Options{Settings: s, Sandboxes: sandboxes})
+}
+
+func imitatedBatch() (*batch.Batch, error) {
+	job := &batch.Job{Subtask: jobFor("http://app.test/", fieldsOf("short"))}
+	file, err := batch.ReadRows(fileOf(fieldsOf("short")), job)
+	return &batch.Batch{Name: "imitated", Job: job, Rows: file, KeepGoing: true}, err
+}

@@ -22,9 +22,9 @@ var (
 
 func main() {
 	flag.Parse()
-	measure := map[string]func(folder string, level int) error{"speed": speed, "memory": memory, "fleet": fleet}[flag.Arg(0)]
+	measure := map[string]func(folder string, level int) error{"speed": speed, "memory": memory, "own-memory": ownMemory, "fleet": fleet}[flag.Arg(0)]
 	if measure == nil {
-		log.Fatal("usage: batch [flags] speed|memory|fleet")
+		log.Fatal("usage: batch [flags] speed|memory|own-memory|fleet")
 	}
 	for text := range strings.SplitSeq(*levels, ",") {
 		if err := measureAt(text, measure); err != nil {

@@ -4,10 +4,16 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
+
+	"github.com/errand/errand/internal/batch"
+	"github.com/errand/errand/internal/store"
+	"github.com/errand/errand/settings"
 )
 
 // memory samples Errand and its browser during one batch, and prints each tenth's median.
@@ -50,4 +56,26 @@ func memory(folder string, concurrency int) error {
 		tree := family(cmd.Process.Pid)
 		own, browser = append(own, mebibytes(tree[:1])), append(browser, mebibytes(tree[1:]))
 	}
+}
+
+// ownMemory is memory for Errand alone: the batch runs in this process, with imitated browsers.
+func ownMemory(folder string, concurrency int) error {
+	x, err := imitating(settings.Settings{Home: folder}, concurrency)
+	if err != nil {
+		return err
+	}
+	defer x.Close()
+	b, err := imitatedBatch()
+	if err != nil {
+		return err
+	}
+	tenth := 1
+	b.Concurrency, b.Progress = concurrency, func(now batch.Progress) {
+		if done := now.Tally[store.Done]; done >= tenth**rows/10 {
+			fmt.Printf("at row %d: %.0f MiB\n", done, mebibytes([]int{os.Getpid()}))
+			tenth++
+		}
+	}
+	_, err = b.Run(context.Background(), x)
+	return err
 }

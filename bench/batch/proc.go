@@ -38,11 +38,11 @@ func family(root int) []int {
 	return found
 }
 
-// mebibytes adds up the memory of processes, counting what they share once.
+// mebibytes adds up the memory of processes, less their programs, which others may share. What they share among them counts once.
 func mebibytes(pids []int) (total float64) {
 	for _, pid := range pids {
 		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
-		_, after, _ := strings.Cut(string(text), "Pss:")
+		_, after, _ := strings.Cut(string(text), "Pss_Anon:")
 		var kibibytes float64
 		_, _ = fmt.Sscan(after, &kibibytes)
 		total += kibibytes / 1024

@@ -31,10 +31,7 @@ func ReadRows(data []byte, job *Job) (*Rows, error) {
 		return nil, err
 	}
 	rows := &Rows{Sheet: found}
-	for row, err := range found.Rows() {
-		if err != nil {
-			return nil, err
-		}
+	for row := range found.Rows() { // sheet.New has met any error.
 		subtask := task.Subtask{Goal: job.Subtask.Goal, Inputs: rows.inputs(row)}
 		if err := subtask.Validate(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", row.Line, err)
@@ -70,7 +67,7 @@ type row struct {
 func (r *Rows) keyed(salt string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		seen := map[seal.Key]int{}
-		for next := range r.Rows() { // ReadRows has met any error.
+		for next := range r.Rows() {
 			inputs := r.inputs(next)
 			secret := sealOf(inputs, salt)
 			key := secret.Digest()

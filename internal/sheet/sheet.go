@@ -36,14 +36,14 @@ type Row struct {
 	Cells []string
 }
 
-// New finds the header of a file: the first row that has all the names, under any usual separator.
+// New finds the header of a file, which is the first row that has all the names under any usual separator, and checks the rows below it.
 func New(data []byte, names []string) (*Sheet, error) {
 	if !utf8.Valid(data) {
 		at := bytes.IndexRune(data, utf8.RuneError)
 		return nil, fmt.Errorf("line %d is not UTF-8; save the file as \"CSV UTF-8\"", 1+bytes.Count(data[:at], []byte("\n")))
 	}
-	if bytes.Contains(data, []byte("\r")) && !bytes.Contains(data, []byte("\n")) {
-		return nil, errors.New("its lines end in a carriage return alone; save the file as \"CSV UTF-8\"")
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	var best *Sheet
 	for _, separator := range ",;\t|" {
@@ -96,6 +96,10 @@ func columnsOf(cells, names []string) map[string]int {
 
 func blank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
 
+func padded(cells []string) bool {
+	return len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+}
+
 // named counts the columns that have a name.
 func (s *Sheet) named() int { return len(s.Columns) + len(s.Unused()) }
 
@@ -109,7 +113,7 @@ func (s *Sheet) check(names []string) error {
 			return fmt.Errorf("line %d has two columns called %q; rename or remove one", s.headerLine, name)
 		}
 	}
-	return nil
+	return s.checkRows()
 }
 
 // Unused returns the names of the columns that were not asked for.
@@ -159,6 +163,8 @@ func (s *Sheet) fit(line int, cells []string) ([]string, error) {
 		return nil, fmt.Errorf("line %d has more cells than the header's %d; put a cell with %q in it in quotes", line, width, s.separator)
 	case len(cells) < width:
 		return nil, fmt.Errorf("line %d has %d of the header's %d cells; complete it, or remove it if it is no row", line, len(cells), width)
+	case padded(s.Header[:width]) && padded(cells[:width]):
+		return nil, fmt.Errorf("line %d has a space after each %q, as the header does, and it would be typed; remove those spaces", line, s.separator)
 	case slices.Equal(cells[:width], s.Header[:width]):
 		return nil, fmt.Errorf("line %d repeats the header; remove it", line)
 	}

@@ -30,6 +30,7 @@ func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":         "full_name,zip\n\"Kim, Jin\",00123\n Ada ,\"1,5\"\n",
 		"semicolons":    "full_name;zip\nKim, Jin;00123\n Ada ;1,5",
+		"old Mac":       "full_name;zip\rKim, Jin;00123\r Ada ;1,5\r",
 		"tabs":          "full_name\tzip\r\nKim, Jin\t00123\r\n Ada \t1,5\r\n",
 		"titles":        "sep=;\nThe \"new\" list, by zip\n;\nzip\nfull_name;zip\nKim, Jin;00123\n Ada ;1,5\n",
 		"empty rows":    "\nfull_name;zip\n;\nKim, Jin;00123\n\n Ada ;1,5\n ; \n",
@@ -44,16 +45,17 @@ func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 
 func TestDoubtfulFilesAreRefusedWithTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "empty",
-		"Title\nname;town\nAda;Faro":  `no column "zip"; line 2 has ["name" "town"]`,
-		"name,zip,Zip\nAda,1,2":       `two columns called "zip"`,
-		"name,zip\nKim, Jin,1":        "line 2 has more cells",
-		"name,zip\nAda,1\nTotal: 1":   "line 3 has 1 of",
-		"name,zip\nAda,1\nname,zip":   "line 3 repeats the header",
-		"name,zip\n\"Ada,1\nBo,2\n":   "line 2: ",
-		"name,zip\nAda,1\nJos\xe9,2":  "line 3 is not UTF-8",
-		"name,zip\rAda,1\rJoe,2\r":    "carriage return",
-		"name,zip,\nAda,1,overflow\n": "line 2 has more cells",
+		"":                                     "empty",
+		"Title\nname;town\nAda;Faro":           `no column "zip"; line 2 has ["name" "town"]`,
+		"name,zip,Zip\nAda,1,2":                `two columns called "zip"`,
+		"name,zip\nKim, Jin,1":                 "line 2 has more cells",
+		"name,zip\nAda,1\nTotal: 1":            "line 3 has 1 of",
+		"name,zip\nAda,1\nname,zip":            "line 3 repeats the header",
+		"name,zip\n\"Ada,1\nBo,2\n":            "line 2: ",
+		"name,zip\nAda,1\nJos\xe9,2":           "line 3 is not UTF-8",
+		"name, zip\nAda, 1":                    "line 2 has a space after each",
+		"name,zip,n\nA,1,2.5\nB,2,3\nAll,,5.5": "line 4 looks like totals",
+		"name,zip,\nAda,1,overflow\n":          "line 2 has more cells",
 	} {
 		if got, err := read(text, "name", "zip"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %s, %v", text, got, err)

@@ -47,7 +47,7 @@ nfpms:
       - {src: LICENSE, dst: /usr/share/doc/errand/copyright}
 
 snapshot:
-  version_template: '{{ incminor .Version }}-dev.{{ .ShortCommit }}'
+  version_template: '{{ incminor .Version }}-dev'
 
 changelog:
   disable: true

@@ -42,7 +42,6 @@ bench-desktop: $(TOOLS)/cua/ready
 
 bench-batch: build browser $(PLAYWRIGHT)
 	go run ./bench/batch -peer $(PLAYWRIGHT) speed
-	go run ./bench/batch -peer $(PLAYWRIGHT) -form long -rows 60 speed
 
 bench-memory: build browser
 	go run ./bench/batch -rows 10000 -at 4 own-memory
@@ -50,8 +49,8 @@ bench-memory: build browser
 
 bench-fleet:
 	@scripts/need postgresql
-	go run ./bench/batch -rows 3000 -at 10 fleet
-	go run ./bench/batch -rows 3000 -row-time 10s -at 1000 fleet
+	go run ./bench/batch -rows 2000 -at 10 fleet
+	go run ./bench/batch -rows 1000 -row-time 1s -at 100 fleet
 
 kills: browser
 	@scripts/need $(BATCHES)

@@ -23,6 +23,8 @@ type imitation struct {
 	loads, version int
 }
 
+var _ computer.Browser = (*imitation)(nil)
+
 func (m *imitation) Navigate(context.Context, task.Move) error {
 	m.values, m.saved, m.loads, m.version = map[string]string{}, false, m.loads+1, m.version+1
 	return nil

@@ -163,7 +163,7 @@ func TestOneYesCoversTheBatchButNoIrreversibleStep(t *testing.T) {
 	d := newDesk(t)
 	d.settings = "[computers.mine]\n"
 	d.writeRows(2)
-	app, mine := serve(d, form, stored), append(add, "--computer", "mine")
+	app, mine := serve(d, form, stored), slices.Concat(add, []string{"--computer", "mine"})
 	if d.atTerminal("n", mine...).said(); len(app.loads) > 0 {
 		t.Fatal("it ran after a no")
 	}

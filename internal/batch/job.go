@@ -104,11 +104,11 @@ func (j *Job) run(ctx context.Context, x *errand.Executor, computer string, row 
 // Describe says what the job does to a row.
 func (j *Job) Describe(row task.Inputs) string {
 	t := j.subtask(row)
-	text := fmt.Sprintf("Start: %s\nGoal: %s", cmp.Or(t.Inputs.ExpandAddress(t.URL), t.App), t.Inputs.Expand(t.Goal))
+	lines := []string{"Start: " + cmp.Or(t.Inputs.ExpandAddress(t.URL), t.App), "Goal: " + t.Inputs.Expand(t.Goal)}
 	for i, step := range t.Steps {
-		text += fmt.Sprintf("\nStep %d: %s", i+1, t.Inputs.ExpandStep(step))
+		lines = append(lines, fmt.Sprintf("Step %d: %s", i+1, t.Inputs.ExpandStep(step)))
 	}
-	return text + "\nInputs: " + DescribeInputs(t.Inputs)
+	return strings.Join(append(lines, "Inputs: "+DescribeInputs(t.Inputs)), "\n")
 }
 
 // DescribeInputs puts inputs on one line.

@@ -31,7 +31,7 @@ func ReadRows(data []byte, job *Job) (*Rows, error) {
 		return nil, err
 	}
 	rows := &Rows{Sheet: found}
-	for row := range found.Rows() { // sheet.New has met any error.
+	for row := range found.Rows() {
 		subtask := task.Subtask{Goal: job.Subtask.Goal, Inputs: rows.inputs(row)}
 		if err := subtask.Validate(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", row.Line, err)

@@ -125,8 +125,15 @@ func (s *Sheet) Unused() []string {
 	return slices.DeleteFunc(unused, func(name string) bool { return fold(name) == "" })
 }
 
-// Rows yields the rows that are not empty, and ends at the first that cannot be read for certain.
-func (s *Sheet) Rows() iter.Seq2[Row, error] {
+// Rows yields the rows that are not empty.
+func (s *Sheet) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		s.read()(func(row Row, _ error) bool { return yield(row) }) // New has met any error.
+	}
+}
+
+// read is Rows, and ends at the first row that cannot be read for certain.
+func (s *Sheet) read() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		for reader := newReader(s.data, s.separator); ; {
 			cells, err := reader.Read()

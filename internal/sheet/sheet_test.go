@@ -14,10 +14,7 @@ func read(text string, names ...string) (string, error) {
 		return "", err
 	}
 	var values []string
-	for row, err := range s.Rows() {
-		if err != nil {
-			return "", err
-		}
+	for row := range s.Rows() {
 		for _, name := range names {
 			values = append(values, row.Cells[s.Columns[name]])
 		}

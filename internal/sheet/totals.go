@@ -12,7 +12,7 @@ func (s *Sheet) checkRows() error {
 	sums, gaps := make([]float64, len(s.Header)), make([]int, len(s.Header))
 	var last Row
 	count := 0
-	for row, err := range s.Rows() {
+	for row, err := range s.read() {
 		if err != nil {
 			return err
 		}

@@ -64,6 +64,10 @@ func (r *run) reveal(ctx context.Context, step *task.Step, visible *finding) (*m
 		if option.Element != nil && (option.Op != task.Click || !option.Element.Is(screen.Expanded)) && r.try.once(option.Element.ID) {
 			return r.way(all, option, "to reveal "+e.Label()), nil
 		}
+		// Where pointing at the menu's box could not be done, point at its caption.
+		if caption := shownBefore(all, e); e.Is(screen.Hovers) && caption != nil && r.try.refusals > 0 && r.try.once("hover "+caption.ID) {
+			return r.way(all, decide.Option{Op: task.Hover, Element: caption}, "to reveal "+e.Label()), nil
+		}
 	case e.Is(screen.Concealed) || !found.Sure:
 	case e.Role == "text" && step.Role != "button" && found.Exact && !visible.Sure && !r.loading() && r.try.once("text"):
 		// A control of that name may yet appear, and plain text is the poorer guess.
@@ -75,6 +79,19 @@ func (r *run) reveal(ctx context.Context, step *task.Step, visible *finding) (*m
 		return r.accept(found), nil
 	}
 	return nil, nil
+}
+
+// shownBefore returns the last control before e that is not hidden, or nil.
+func shownBefore(s *screen.Screen, e *screen.Element) (shown *screen.Element) {
+	for other := range s.All() {
+		if other == e {
+			break
+		}
+		if other.Usable() && other.Role != "text" {
+			shown = other
+		}
+	}
+	return shown
 }
 
 // dismissAlert acknowledges a script's alert, which offers no choice.

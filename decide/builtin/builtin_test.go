@@ -66,6 +66,21 @@ func TestNamesakeInThisPartOfTheSiteWins(t *testing.T) {
 	}
 }
 
+func TestNameAmongAControlsOtherWords(t *testing.T) {
+	var b screen.Builder
+	for id, caption := range map[string]string{"Music": "Paused\nMusic", "New": "New Toggle Dropdown"} {
+		b.OpenElement(&screen.Element{ID: id, Role: "button", Name: screen.Line(caption, 80), State: screen.Expandable})
+		b.Text(caption)
+		b.Close()
+	}
+	s := b.Screen()
+	for _, name := range []string{"Music", "New"} {
+		if got := choose(t, s, task.Step{Op: task.Click, Name: task.Guesses{name}}); got != name {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func TestExactNameWinsWhereverItStands(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfNDistinct(rapid.StringMatching(`(Save|Open|Team|Plan)( (all|draft|[1-3])){0,2}`), 1, 12, rapid.ID).Draw(t, "names")

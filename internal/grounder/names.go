@@ -36,6 +36,14 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	if name := withoutCount(e); name != e.Name {
 		names = append(names, name)
 	}
+	// "New Toggle Dropdown" is the menu called New.
+	if e.Is(screen.Expandable) {
+		words := screen.Words(e.Name)
+		for len(words) > 1 && slices.Contains([]string{"toggle", "dropdown", "menu"}, words[len(words)-1]) {
+			words = words[:len(words)-1]
+			names = append(names, strings.Join(words, " "))
+		}
+	}
 	// A picture has no spelling, so it goes by any guess that means the same.
 	if isPicture(e) {
 		icon := phrase.New(e.Icon)
@@ -268,7 +276,7 @@ func matchFeatures(m phrase.Match, guess phrase.Phrase, from source, listed bool
 	}
 	if m.Same {
 		x[same] = 1
-		x.set(sameWords, from.by == byName && guess.Run() == from.text.Run())
+		x.set(sameWords, (from.by == byName || from.by == byLine) && guess.Run() == from.text.Run())
 		x.set(onlyAddsAside, len(from.text.Words) > len(guess.Words) && slices.Equal(from.text.Words[:len(guess.Words)], guess.Words))
 		if from.by == byIdentifier {
 			return x, tierContains

@@ -28,8 +28,12 @@ func ParseHosts(setting string, patterns []string) (Hosts, error) {
 			host, port = h, p
 		}
 		number, err := strconv.ParseUint(port, 10, 16)
-		name, valid := canonical(strings.Trim(host, "[]"))
-		if !valid || port != "" && (err != nil || number == 0) {
+		if bare, _, err := net.SplitHostPort(host + ":"); err == nil {
+			host = bare // An IPv6 address with no port loses its brackets.
+		}
+		name, valid := canonical(host)
+		strayBrackets := strings.Contains(written, "[") && !strings.Contains(host, ":")
+		if !valid || strayBrackets || port != "" && (err != nil || number == 0) {
 			return nil, fmt.Errorf(`%s: %q is not a host; write one like "example.com" or "localhost:3000", with no scheme, path or other wildcard`, setting, written)
 		}
 		if port != "" {
@@ -45,7 +49,7 @@ var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false))
 // canonical spells a host as the browser does.
 func canonical(host string) (string, bool) {
 	if address, err := netip.ParseAddr(host); err == nil {
-		return address.Unmap().String(), true
+		return address.Unmap().String(), address.Zone() == ""
 	}
 	name, err := hostNames.ToASCII(strings.TrimSuffix(host, "."))
 	valid := err == nil && !strings.Contains("."+name+".", "..") && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""

@@ -35,7 +35,7 @@ func TestASiteIsWatchedWhateverFollowsItsHost(t *testing.T) {
 }
 
 func TestBadPatternsAreRefusedAtOnce(t *testing.T) {
-	for _, pattern := range []string{"https://example.test", "example.test/path", "exa*mple.test", "*", "", ".test", "example.test:0", "example.test:http", "127.1", "10.0.0.010", "0x7f000001"} {
+	for _, pattern := range []string{"https://example.test", "example.test/path", "exa*mple.test", "*", "", ".test", "example.test:0", "example.test:http", "127.1", "10.0.0.010", "0x7f000001", "a]", "[a.test]"} {
 		if _, err := policy.New(policy.Rules{DenyDomains: []string{pattern}}); err == nil || !strings.Contains(err.Error(), "policy.deny_domains") {
 			t.Errorf("%q: %v", pattern, err)
 		}

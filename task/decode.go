@@ -22,6 +22,8 @@ const (
 	MaxRequest = 8 << 20 // bytes
 	// MaxTokens counts names, values and brackets, each of which takes far more memory than its bytes.
 	MaxTokens = 200_000
+	// longestList is more than any field takes, so that such a list need not be built to be refused.
+	longestList = 1000
 )
 
 // Decode reads JSON into a request. Its errors name the field and the fix.
@@ -102,6 +104,9 @@ func conforms(path string, value any, t reflect.Type) error {
 	}
 	if !fits {
 		return invalid(strings.TrimPrefix(orRequest(path), "."), "must be %s", wanted)
+	}
+	if len(list) > longestList {
+		return invalid(strings.TrimPrefix(path, "."), "%d entries is far over the limit; send less, or split the job", len(list))
 	}
 	for i, item := range list {
 		inner := t.Elem()

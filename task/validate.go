@@ -88,13 +88,12 @@ func (s *Subtask) Validate() error {
 		}
 		return cmp.Or(oneOf(field+".op", control.Op, Ops...), control.withinLimits(field+"."), control.knownInput(field+".", s))
 	}
-	return cmp.Or(
+	err := cmp.Or(
 		atMost("goal", utf8.RuneCountInString(s.Goal), MaxGoal, "characters"),
 		atMost("context", utf8.RuneCountInString(s.Context), MaxGoal, "characters"),
 		atMost("url", len(s.URL), MaxValue, "bytes"),
 		atMost("returns", utf8.RuneCountInString(s.Returns), MaxName, "characters"),
 		s.Inputs.validate(),
-		s.FitsWith(s.Inputs),
 		each("steps", s.Steps, MaxSteps, step),
 		each("controls", s.Controls, MaxControls, control),
 		each("success", s.Success, MaxChecks, func(field string, c *Condition) error { return c.validate(field) }),
@@ -109,6 +108,10 @@ func (s *Subtask) Validate() error {
 		within("budget_ms", s.BudgetMS, MaxBudgetMS),
 		oneOf("cache", cmp.Or(s.Cache, "auto"), "auto", "refresh", "off"),
 	)
+	if err != nil {
+		return err
+	}
+	return s.FitsWith(s.Inputs)
 }
 
 var skillName = regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]*$`)

@@ -45,7 +45,9 @@ func TestTheSchemaAndErrandAgree(t *testing.T) {
 	// So is each subtask that the manual shows.
 	for _, page := range append(must(filepath.Glob(root+"/docs/*.md")), root+"/README.md", root+"/skills/errand/SKILL.md") {
 		for _, block := range regexp.MustCompile("(?s)```json\n(\\{\"url\".*?)```").FindAllSubmatch(must(os.ReadFile(page)), -1) {
-			cases[string(block[1])] = true
+			if filepath.Base(page) != "batches.md" { // Its inputs come from a table's rows.
+				cases[string(block[1])] = true
+			}
 		}
 	}
 	for text, valid := range cases {

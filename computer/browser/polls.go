@@ -24,11 +24,9 @@ type polls struct {
 
 // kindOf sums up a request by its address and the names in its query, whose values change from one poll to the next.
 func kindOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return withoutQuery(address) + "?" + strings.Join(slices.Sorted(maps.Keys(parsed.Query())), "&")
+	_, query, _ := strings.Cut(address, "?")
+	values, _ := url.ParseQuery(query) // What can be read of it is enough.
+	return withoutQuery(address) + "?" + strings.Join(slices.Sorted(maps.Keys(values)), "&")
 }
 
 // begin takes stock before an action.

@@ -33,6 +33,11 @@ func TestSettleWaitsForASlowWrite(t *testing.T) {
 	}
 }
 
+func TestAWriteCountsWhateverItsAddressHolds(t *testing.T) {
+	f := openPage(t, `<button onclick="fetch('/100%', {method: 'POST'})">Save</button>`)
+	f.same("activity", f.click("Save"), computer.Activity{Wrote: true, Rejected: "POST " + f.sites.Home + "/100%: 400 Bad Request"})
+}
+
 func TestSettleFollowsAChainOfFetches(t *testing.T) {
 	f := openPage(t, `<button onclick="const get = () => fetch('/data').then(r => r.text()); get().then(get).then(text => this.textContent = text)">Load</button>`)
 	f.sites.Handle("/data", answerAfter(100*time.Millisecond))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/errand/errand/screen"
 )
 
 const (
@@ -216,19 +218,18 @@ func (b *Browser) onFailure(r *request, why string) {
 
 // withoutQuery drops the parts of an address that may hold a password or token.
 func withoutQuery(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		address = address[:end]
 	}
-	parsed.User, parsed.RawQuery, parsed.Fragment = nil, "", ""
-	return parsed.String()
+	return signIn.ReplaceAllString(address, "$1")
 }
+
+var signIn = regexp.MustCompile(`^(\w+://)[^/]*@`)
 
 // sameSite reports whether two addresses share their last two host labels, or are the same IP address.
 func sameSite(a, b string) bool {
 	site := func(address string) string {
-		parsed, _ := url.Parse(address)
-		host := cmp.Or(parsed, &url.URL{}).Hostname()
+		host := screen.SiteOf(address).Hostname()
 		if labels := strings.Split(host, "."); len(labels) > 2 && strings.Trim(host, "0123456789.") != "" {
 			return strings.Join(labels[len(labels)-2:], ".")
 		}

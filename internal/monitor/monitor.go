@@ -2,7 +2,6 @@
 package monitor
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,17 +38,17 @@ func Concern(s *screen.Screen, o *decide.Option, asked string) string {
 
 // elsewhere reports whether e is a link to, or lies in a frame from, a site that is neither the page's nor the goal's.
 func elsewhere(s *screen.Screen, e *screen.Element, asked string) bool {
-	page, err := url.Parse(s.URL)
-	if err != nil {
-		return false
-	}
+	page := screen.SiteOf(s.URL)
 	addresses := []string{e.Href}
 	if form := s.Enclosing(e, screen.Form); form != nil && e.Is(screen.Submits|screen.Editable) {
 		addresses = append(addresses, form.URL)
 	}
 	return slices.ContainsFunc(addresses, func(address string) bool {
-		to, err := page.Parse(address)
-		return err == nil && to.Host != "" && to.Host != page.Host && !strings.Contains(asked, to.Hostname())
+		if strings.HasPrefix(address, "//") {
+			address = page.Scheme + ":" + address
+		}
+		to := screen.SiteOf(address)
+		return to.Host != "" && to.Host != page.Host && !strings.Contains(asked, to.Hostname())
 	})
 }
 

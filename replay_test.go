@@ -15,6 +15,15 @@ import (
 
 const moveMember = `{"url": %q, "goal": "Click Edit in the row {member}, fill in Desk and press Save.", "inputs": {"member": %q, "desk": %q}, "success": [{"text": "saved"}] %s}`
 
+func TestAFieldIsReplayedUnderATitleWithANewID(t *testing.T) {
+	app, x := serve(t, ""), start(t)
+	for _, visit := range [][2]string{{"k3x9-ab", "miss"}, {"q7zz-cd", "hit"}} {
+		app.show(`<form data-saved=Saved.><fieldset><legend>New entry (` + visit[0] + `)</legend><label>Name <input name=name></label></fieldset><button>Save</button></form>`)
+		x.run(`{"url": %q, "goal": "Fill in Name and press Save.", "inputs": {"name": "Ada"}, "success": [{"text": "Saved."}]}`, app.URL).wantDone().wantCache(visit[1])
+		app.wantReceived(t, "name=Ada")
+	}
+}
+
 func TestReplayTakesNewValuesInALaterProcess(t *testing.T) {
 	app, first := serve(t, people("Anabela Reis", "Bruno Vogt", "Carla Said")), start(t)
 	first.run(moveMember, app.URL, "Bruno Vogt", "Desk-71", "").wantDone().wantCache("miss")

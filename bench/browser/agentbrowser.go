@@ -30,7 +30,7 @@ func agentBrowser(_ context.Context, home string) (*tool, error) {
 		cmd.Stdin = bytes.NewReader(input)
 		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "AGENT_BROWSER_CDP=" + port, "AGENT_BROWSER_SOCKET_DIR=" + home, "AGENT_BROWSER_NO_VERSION_CHECK=1"}
 		if reply, err = cmd.Output(); err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
+			return fmt.Errorf("%s: %w: %.300s", args[0], err, reply)
 		}
 		t.count(reply)
 		return nil

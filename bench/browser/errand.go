@@ -94,7 +94,7 @@ func command(home string, args ...string) *exec.Cmd {
 
 const token = "a token for the benchmark alone"
 
-// connect starts an MCP server, and says how long its tool list took and how large that is. stop says how much memory it used.
+// connect starts an MCP server, and says how long its tool list took and how large that is.
 func connect(ctx context.Context, name string, cmd *exec.Cmd) (call caller, stop func(), err error) {
 	started := time.Now()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, &mcp.CommandTransport{Command: cmd}, nil)
@@ -120,20 +120,24 @@ func connect(ctx context.Context, name string, cmd *exec.Cmd) (call caller, stop
 		}
 		return reply, nil
 	}
-	return call, func() {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)) // Only Linux has it.
-		_, peak, _ := strings.Cut(string(status), "VmHWM:")
-		var kibibytes int
-		_, _ = fmt.Sscan(peak, &kibibytes)
-		fmt.Printf("\n%s listed %.1f kB of tools %d ms after its start, and its own process peaked at %d MiB.\n", name, float64(len(listed))/1000, took.Milliseconds(), kibibytes/1024)
-		_ = session.Close()
-	}, err
+	fmt.Printf("%s listed %.1f kB of tools %d ms after its start.\n", name, float64(len(listed))/1000, took.Milliseconds())
+	return call, func() { _ = session.Close() }, err
+}
+
+// peakMemory returns the most MiB that a process has had so far, or 0 on a system that does not say.
+func peakMemory(process *os.Process) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int
+	_, _ = fmt.Sscan(peak, &kibibytes)
+	return kibibytes / 1024
 }
 
 func overMCP(ctx context.Context, home string) (*tool, error) {
-	call, stop, err := connect(ctx, "Errand", command(home, "mcp"))
+	cmd := command(home, "mcp")
+	call, stop, err := connect(ctx, "Errand", cmd)
 	t := through("MCP", call, stop)
-	t.everywhere = true
+	t.everywhere, t.process = true, cmd.Process
 	return t, err
 }
 

@@ -52,6 +52,8 @@ type tool struct {
 	open       func(url string) error
 	does       map[string]func(*job) error
 	stop       func()
+	// process is its own, without its browser, if its memory is to be reported.
+	process *os.Process
 	// calls and bytes count what its caller has sent for, and been sent.
 	calls, bytes int
 }
@@ -136,6 +138,11 @@ func measure(shop *shop, j *job, tools []*tool) error {
 		}
 	}
 	fmt.Println()
+	for _, t := range tools {
+		if t.process != nil {
+			fmt.Printf("%s has so far peaked at %d MiB.\n", t.name, peakMemory(t.process))
+		}
+	}
 	return nil
 }
 

@@ -35,11 +35,11 @@ func jobs() []job {
 		{name: "Short form", fields: contact, thorough: true},
 		{name: "18 fields", fields: strings.Fields(repeat(18, "Field%d "))},
 		{name: "2,000 rows", fields: contact, rest: table(2000), thorough: true},
-		{name: "20,000 rows", fields: contact, rest: table(20_000), alone: true},
 		{name: "1,000 cards", fields: contact, rest: `<style>.card{display:inline-flex;gap:4px;padding:6px}.icon::before{content:"*"}</style>` +
 			repeat(1000, `<div class=card><div class=body><h3 class=title><a href=/item/%[1]d>Item %[1]d</a></h3><p class=note>In stock</div><div class=actions><button class=btn><i class=icon></i> Keep</button></div></div>`)},
 		{name: "500 components", fields: contact, rest: repeat(500, `<x-tile><template shadowrootmode=open><label><input type=checkbox><slot></slot></label></template>Tile %d</x-tile>`)},
 		{name: "Long article", fields: contact, rest: repeat(600, `<h2>Part %[1]d</h2><p>Some <em>words</em> that go on for a line, with <a href=/more/%[1]d>a link</a> and <code>code</code> among them.`)},
+		{name: "20,000 rows", fields: contact, rest: table(20_000), alone: true},
 	}
 }
 

@@ -27,7 +27,7 @@ func playwrightMCP(ctx context.Context, home string) (*tool, error) {
 	cmd := exec.Command("node", filepath.Join(*playwrightPath, "node_modules/@playwright/mcp/cli.js"), "--headless", "--isolated", "--no-sandbox", "--executable-path", chromium)
 	cmd.Dir = home
 	call, stop, err := connect(ctx, "Playwright MCP", cmd)
-	t := &tool{name: "Playwright MCP", stop: stop}
+	t := &tool{name: "Playwright MCP", stop: stop, process: cmd.Process}
 	var reply []byte
 	use := func(tool string, arguments object) (err error) {
 		reply, err = call("browser_"+tool, arguments)

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -188,7 +189,7 @@ func (c Context) Find(t *Target, s *screen.Screen, options []decide.Option) *dec
 	}
 	// With a row to go by, its section's name may be the row's own; any other must be as it was.
 	if len(c.Step.In) == 0 && c.Step.Nth == 0 {
-		matches = slices.DeleteFunc(matches, func(o decide.Option) bool { return string(t.Section) != c.section(s, o.Element) })
+		matches = c.inSection(t, s, matches)
 	}
 	// What is left must be one control by the same rules as a first run: the closest row, and no tie.
 	rest := grounder.Analyse(&decide.Question{Step: &task.Step{Op: c.Step.Op, In: c.Step.In, Nth: c.Step.Nth}, Screen: s, Options: matches})
@@ -196,4 +197,18 @@ func (c Context) Find(t *Target, s *screen.Screen, options []decide.Option) *dec
 		return nil
 	}
 	return &matches[rest.Rows[0].Option]
+}
+
+// freshID is an id that a title ends with, as in "New folder (7uxoz-ria9h)".
+var freshID = regexp.MustCompile(` \((\w+-[\w-]+|\w*\d\w*)\)$`)
+
+// inSection keeps the options in the target's section. A field may be in one that differs only by an id made anew each time.
+func (c Context) inSection(t *Target, s *screen.Screen, options []decide.Option) []decide.Option {
+	keep := func(form func(string) string) []decide.Option {
+		return slices.DeleteFunc(slices.Clone(options), func(o decide.Option) bool { return form(string(t.Section)) != form(c.section(s, o.Element)) })
+	}
+	if same := keep(func(name string) string { return name }); len(same) > 0 || !t.Op.Edits() {
+		return same
+	}
+	return keep(func(name string) string { return freshID.ReplaceAllString(name, "()") })
 }

@@ -45,7 +45,7 @@ bench-batch: build browser $(PLAYWRIGHT)
 
 bench-memory: build browser
 	go run ./bench/batch -rows 10000 -at 4 own-memory
-	go run ./bench/batch -form least -rows 10000 -at 4 memory
+	go run ./bench/batch -form least -rows 10000 -at 2 memory
 
 bench-fleet:
 	@scripts/need postgresql

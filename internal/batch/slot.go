@@ -16,8 +16,8 @@ import (
 const (
 	// mostTries are given to a row whose browser breaks before anything is sent.
 	mostTries = 3
-	// rowsPerSandbox bounds what a sandbox can gather, in tabs, storage and memory.
-	rowsPerSandbox = 500
+	// rowsPerSandbox bounds what a sandbox can gather, in tabs, storage and memory: Chromium may keep over a MiB of each page that was left.
+	rowsPerSandbox = 100
 )
 
 // The reasons that only a row can end for.

@@ -15,8 +15,8 @@ import (
 var (
 	errandPath = flag.String("errand", "bin/errand", "the program")
 	peerPath   = flag.String("peer", "", "speed: the folder of playwright-core")
-	rows       = flag.Int("rows", 100, "rows in each run")
-	levels     = flag.String("at", "1,2,4,8", "how many rows at once, or for fleet how many workers")
+	rows       = flag.Int("rows", 300, "rows in each run")
+	levels     = flag.String("at", "2,4,8", "how many rows at once, or for fleet how many workers")
 	form       = flag.String("form", "short", "speed and memory: short (4 fields), long (18) or least (1, sent by script)")
 )
 

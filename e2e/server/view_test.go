@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -26,7 +27,8 @@ type viewer struct {
 	ctx context.Context
 }
 
-func (s *served) view(t *testing.T) viewer {
+// view opens the live view, after any actions that set the browser up.
+func (s *served) view(t *testing.T, first ...chromedp.Action[chromedp.Void]) viewer {
 	path, err := browser.Find("")
 	check(t, err)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
@@ -34,7 +36,7 @@ func (s *served) view(t *testing.T) viewer {
 	ctx, leave := chromedp.NewContext(ctx)
 	t.Cleanup(func() { leave(); stop(); cancel() })
 	v := viewer{t, ctx}
-	v.do(chromedp.EmulateViewport(1200, 840), chromedp.Navigate(s.link))
+	v.do(append(first, chromedp.EmulateViewport(1200, 840), chromedp.Navigate(s.link))...)
 	v.shows("#connection", "Live")
 	return v
 }
@@ -70,6 +72,18 @@ func (v viewer) press(label string) {
 		return evaluate[bool](v, fmt.Sprintf("document.activeElement.matches('button') && document.activeElement.textContent.includes(%q)", label))
 	})
 	v.do(chromedp.KeyEvent(kb.Enter))
+}
+
+// block fails the requests that match the patterns from now on, and no others.
+func block(patterns ...string) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		var blocked network.SetBlockedURLsParams
+		for _, pattern := range append(patterns, "none://*") { // An empty list would be left out of the command.
+			blocked.URLPatterns = append(blocked.URLPatterns, &network.BlockPattern{URLPattern: pattern, Block: true})
+		}
+		_, err := chromedp.Call(ctx, network.SetBlockedURLs, blocked)
+		return err
+	})
 }
 
 func (v viewer) prefer(scheme string) {
@@ -147,8 +161,11 @@ func TestThePersonSignsInThroughTheView(t *testing.T) {
 	s.tool(a.open("/signin"))
 	s.expect(409, "POST", s.viewPath("input"), encode(object{"computer": "browser", "gestures": []object{{"kind": "key", "text": "Enter"}}}))
 	reply := s.start(call{"request_human", object{"reason": "Sign in to Harbour Books"}})
-	v := s.view(t)
+	// The person may be quicker than the first picture.
+	v := s.view(t, block("*://*:*/*/frame"))
 	v.press("Take the controls")
+	v.until("!picture.naturalWidth && document.activeElement === keyboard")
+	v.do(block())
 	v.until("picture.naturalWidth && document.activeElement === keyboard")
 	// The user's field is small, and three quarters of the way across and down.
 	at := evaluate[[]float64](v, "(box => [box.x + box.width * 0.75, box.y + box.height * 0.75])((picture.scrollIntoView(), picture.getBoundingClientRect()))")

@@ -35,7 +35,7 @@ function draw(frame) {
   setText(byId('address'), frame.url ?? '');
   setText(byId('note'), frame.dialog ? `The page says: ${frame.dialog}\nWhen you have control, Enter is OK and Escape is Cancel.` : frame.note ?? '');
   byId('note').hidden = Boolean(frame.jpeg);
-  // Behind a dialog the picture stays, and so does the keyboard's focus.
+  // Behind a dialog the picture stays.
   byId('screen').hidden = Boolean(frame.note);
   byId('target').hidden = !frame.target;
   if (!frame.jpeg) return;

@@ -3,8 +3,10 @@ package errand
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/errand/errand/computer"
 	"github.com/errand/errand/internal/credentials"
 	"github.com/errand/errand/internal/gate"
 	"github.com/errand/errand/internal/redact"
@@ -26,7 +28,8 @@ func (r *run) attend(ctx context.Context, address string, work func(context.Cont
 	defer context.AfterFunc(x.closing, cancel)()
 	budget := allowanceOf(ctx).budget(&r.task)
 	// spend runs a part of the call on what is left of the budget, of which waiting for the person uses none.
-	spend := func(part func(context.Context) error) error {
+	spend := func(part func(context.Context) error) (err error) {
+		defer survive(&err)
 		ctx, cancel := context.WithTimeout(ctx, budget)
 		defer cancel()
 		defer func(started time.Time) { budget -= time.Since(started) }(time.Now())
@@ -74,6 +77,13 @@ func (r *run) attend(ctx context.Context, address string, work func(context.Cont
 	defer cancelGrace()
 	conclude(grace, err)
 	return nil
+}
+
+// survive makes a panic the end of one run, which then still reports its steps, and not of every run in the process.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%w by a defect in Errand: %v", computer.ErrBroken, cause)
+	}
 }
 
 // begin sets up one call of the run.

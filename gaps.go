@@ -18,7 +18,7 @@ import (
 func (r *run) gap(s *screen.Screen, option decide.Option, why string) *move {
 	m := r.newMove(s, option)
 	m.note, m.Backend = why, builtin.Name
-	if r.rules().Objection(s, option) != "" || !r.allowed(m) {
+	if option.Op == task.Click && option.Element == nil || r.rules().Objection(s, option) != "" || !r.allowed(m) {
 		return nil
 	}
 	return m

@@ -124,6 +124,19 @@ func TestActionThatMayHaveBeenSentIsNotRepeated(t *testing.T) {
 	}
 }
 
+func TestPanicEndsOnlyItsRun(t *testing.T) {
+	app, x := serve(t, profileForm), start(t, withSpy(func(action computer.Action) error {
+		if action.Op == task.Click {
+			panic("a slip")
+		}
+		return nil
+	}))
+	result := x.run(`{"url": %q, "goal": "Fill in Name and press Save.", "inputs": {"name": "Ada"}}`, app.URL).want(task.Failed, task.DriverError)
+	if len(result.Steps) == 0 || !strings.Contains(result.Message, "a slip") {
+		t.Fatal(result)
+	}
+}
+
 // dying is a connection that ends at the first press of the mouse.
 type dying struct{ chromedp.Transport }
 

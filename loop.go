@@ -69,6 +69,9 @@ func (r *run) find(ctx context.Context) (*move, error) {
 	if direct, err := r.needsNoDecision(step); direct != nil || err != nil {
 		return direct, err
 	}
+	if picked, err := r.pickDate(ctx, step); picked || err != nil {
+		return nil, err
+	}
 	if known, err := r.replay(ctx, step); known != nil || err != nil {
 		return known, err
 	}

@@ -84,7 +84,8 @@ func (r *run) unopened(step *task.Step, all *screen.Screen) []string {
 		if tab && e.Is(screen.Selected) && home == nil {
 			home = []string{e.ID}
 		}
-		shut := tab && !e.Is(screen.Selected) || !tab && e.Is(screen.Expandable) && !e.Is(screen.Expanded)
+		opens := e.Is(screen.Expandable) || e.Role == "button" && e.Name != "" && overflow.Says(phrase.New(e.Name))
+		shut := tab && !e.Is(screen.Selected) || !tab && opens && !e.Is(screen.Expanded)
 		// Another tab may throw away what has been typed on this one.
 		risky := tab && len(r.typed) > 0 && r.screen.Enclosing(e, screen.Form, screen.Dialog) == nil
 		if !shut || risky || tab && wrapsButton(r.screen, e) || !e.Usable() || e.Navigates() || e.IsField() || e.Is(screen.Submits) {

@@ -89,7 +89,8 @@ func (sc *Scope) Fit(e *Element) Fit {
 			} else if quality > NotFound {
 				return Fit{Quality: quality, Region: r, Own: own == quality}
 			}
-			namesOnly = match.elsewhere
+			// The entries of a menu are no records, and one that names the record does not disown the others.
+			namesOnly = match.elsewhere && (r.Shape != "" || !s.isEntry(e))
 		}
 		if r.Kind == Dialog {
 			break
@@ -97,6 +98,12 @@ func (sc *Scope) Fit(e *Element) Fit {
 		from = r.Shape
 	}
 	return Fit{}
+}
+
+// isEntry reports whether e is all that its list item holds.
+func (s *Screen) isEntry(e *Element) bool {
+	item := &s.Regions[e.Region]
+	return item.Kind == ListItem && item.Last-item.First == 1 && s.TextOf(item) == s.Caption(e)
 }
 
 // outdone reports whether r is a row or list item with a sibling that says the text more squarely, whatever controls that one has.

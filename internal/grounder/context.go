@@ -115,7 +115,7 @@ func (a *analysis) context(row *Row) {
 		x.set(submits, e.Is(screen.Submits))
 		x.set(submitsAsAsked, e.Role == "button" && x[withinLeads]+x[sameSense]+x[leads] > 0 && (e.Is(screen.Submits) || s.Enclosing(e, screen.Dialog) != nil))
 		x.set(commits, a.home != nil && isButton(e) && e.Name == a.commit && s.Enclosing(e, a.home.Kind) == a.home)
-		x.set(clickOnBox, e.Role == "checkbox" && o.Op == task.Click)
+		x.set(clickOnBox, e.Role == "checkbox" && o.Op == task.Click && a.role != "checkbox")
 	}
 	if a.role != "" && len(a.guesses) > 0 {
 		x.set(roleAgrees, e.HasRole(a.role))

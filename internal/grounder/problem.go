@@ -63,6 +63,10 @@ func Analyse(q *decide.Question) *Problem {
 			return row.option.Element.Navigates() && q.Screen.Enclosing(row.option.Element, a.home.Kind) != a.home
 		})
 	}
+	// With no name, a step means the record that says its place, and not one of that record's buttons.
+	if slices.ContainsFunc(p.Rows, func(row Row) bool { return row.X[ownText] > 0 }) && q.Step.Op == task.Click && a.role == "" {
+		p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool { return row.X[ownText] == 0 && isPicture(row.option.Element) })
+	}
 	p.closestFit()
 	p.mergeEquivalents()
 	if q.Step.Nth != 0 {

@@ -1,10 +1,12 @@
 package options
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/errand/errand/decide"
+	"github.com/errand/errand/internal/calendar"
 	"github.com/errand/errand/internal/phrase"
 	"github.com/errand/errand/screen"
 	"github.com/errand/errand/task"
@@ -15,10 +17,16 @@ type chooser struct {
 	wanted  task.Guesses
 	phrases []phrase.Phrase
 	step    *task.Step
+	// isDate is set when what is wanted may be picked from a calendar.
+	isDate bool
 }
 
 func newChooser(wanted task.Guesses, step *task.Step) *chooser {
 	c := &chooser{wanted: wanted, step: step}
+	if text := wanted.First(); len(text) < 20 && strings.ContainsAny(text, "12") {
+		_, err := calendar.Parse(text)
+		c.isDate = !errors.Is(err, calendar.ErrNoDate)
+	}
 	for _, text := range wanted {
 		c.phrases = append(c.phrases, phrase.New(screen.Clip(text, task.MaxName)))
 	}

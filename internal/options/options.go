@@ -73,6 +73,8 @@ func Toggle(text string) (task.Op, bool) {
 
 func appendFill(list []decide.Option, e *screen.Element, text string, choices *chooser) []decide.Option {
 	switch {
+	case e.Is(screen.ReadOnly) && choices.isDate:
+		return append(list, decide.Option{Op: task.Click, Element: e, Value: text, Opens: true})
 	case e.Is(screen.Editable), e.Is(screen.ReadOnly) && e.Role != "combobox":
 		return append(list, decide.Option{Op: task.Fill, Element: e, Value: text})
 	case e.Type == "file":

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -79,7 +81,7 @@ func (c *computers) place(name string, spare bool) (*seat, error) {
 		c.seats[name].headless = true
 	case listed || name == desktop || settings.CheckName(name) == nil && exists(c.settings.Path("profiles", name)):
 		c.seats[name] = newSeat(name, config.Sandbox, func(ctx context.Context) (computer.Computer, error) { return c.named(ctx, name, config) })
-		shared := cmp.Or(config.CDP, name)
+		shared := cmp.Or(endpointOf(config.CDP), name)
 		if config.IsDesktop() || name == desktop {
 			shared = desktop + os.Getenv("DISPLAY")
 		}
@@ -90,6 +92,24 @@ func (c *computers) place(name string, spare bool) (*seat, error) {
 		return nil, &task.FieldError{Field: "computer", Problem: fmt.Sprintf("there is no %q; use one of %q, or make it with `errand login`", name, known)}
 	}
 	return c.seats[name], nil
+}
+
+// endpointOf gives the many ways to write one browser's address the same text.
+func endpointOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return address
+	}
+	if ip := net.ParseIP(parsed.Hostname()); ip.IsLoopback() || strings.EqualFold(parsed.Hostname(), "localhost") {
+		return "localhost:" + parsed.Port()
+	}
+	return address // A service may tell its browsers apart by path or query.
+}
+
+// CheckComputer returns an error unless there is a computer of that name. It starts nothing.
+func (x *Executor) CheckComputer(name string) error {
+	_, err := x.computers.seat(name)
+	return err
 }
 
 func exists(path string) bool {

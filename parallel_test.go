@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/errand/errand"
 	"github.com/errand/errand/decide/decidetest"
+	"github.com/errand/errand/settings"
 	"github.com/errand/errand/task"
 )
 
@@ -89,5 +91,15 @@ func TestParallelSubtasksShareTheirMoney(t *testing.T) {
 	x.outcome(all.Results[2], nil).wantDone()
 	if all.CostUSD != 2 {
 		t.Error(asJSON(all))
+	}
+}
+
+func TestOneBrowserUnderTwoAddressesIsOneComputer(t *testing.T) {
+	x := start(t, func(o *errand.Options) {
+		o.Settings.Computers = map[string]settings.Computer{"one": {CDP: "http://localhost:1"}, "two": {CDP: "ws://127.0.0.1:1/devtools/browser/7"}}
+	})
+	both := decode[task.Parallel](t, `{"subtasks": [{"computer": "one", "goal": "Press Save."}, {"computer": "two", "goal": "Press Save."}]}`)
+	if _, err := x.RunParallel(t.Context(), both); err == nil || !strings.HasPrefix(err.Error(), "subtasks[1].computer:") {
+		t.Error(err)
 	}
 }

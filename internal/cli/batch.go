@@ -93,6 +93,9 @@ func (f *batchFlags) read(ctx context.Context, x *errand.Executor, args []string
 	}
 	t := &f.job.Subtask
 	if t.Computer = cmp.Or(f.computer, t.Computer, loaded.DefaultComputer); !f.job.Sandboxed() {
+		if err := x.CheckComputer(t.Computer); err != nil {
+			return err
+		}
 		f.Concurrency = 1
 	}
 	switch {

@@ -40,7 +40,7 @@ func (c *cursor) contrast() bool {
 func isPositionRemark(words []token) bool {
 	return slices.ContainsFunc(words, func(t token) bool { return positions[t.lower] }) &&
 		!slices.ContainsFunc(words, func(t token) bool {
-			return t.capitalised() || !positions[t.lower] && !prepositions[t.lower] && !determiners[t.lower] && nouns[t.lower].class != vague
+			return t.capitalised() || !positions[t.lower] && !prepositions[t.lower] && !determiners[t.lower] && nouns[t.lower].class != vague && !furniture[t.lower]
 		})
 }
 
@@ -57,6 +57,9 @@ func isDescription(words []token) bool {
 	}
 	if inner.take("it is|it's") {
 		return isPositionRemark(words[inner.at:])
+	}
+	if inner.attempt(func() bool { return inner.whereabouts() && inner.done() }) {
+		return true
 	}
 	if inner.verbAhead() != nil {
 		return false

@@ -29,7 +29,7 @@ func (r *reader) tick(op task.Op, p phrase) bool {
 	switch {
 	case p.both:
 		return false
-	case p.nounText == "row" && p.named:
+	case p.isRow() && p.named:
 		step = task.Step{Op: op, Role: "checkbox", In: p.name}
 	case len(p.name) == 0 && (p.class == toggle || p.class == field || p.class == record && p.nth != 0):
 		if p.role != "radio" {
@@ -44,6 +44,8 @@ func (r *reader) tick(op task.Op, p phrase) bool {
 	return r.emit(step, p.places)
 }
 
+func (p phrase) isRow() bool { return p.nounText == "row" || p.nounText == "rows" }
+
 // state reads a word such as "on" or "unchecked".
 func (r *reader) state() (task.Op, bool) {
 	if r.take("on|checked|ticked|enabled|selected|true") {
@@ -55,8 +57,15 @@ func (r *reader) state() (task.Op, bool) {
 // turn reads "turn X off", and "switch X to Y".
 func (r *reader) turn() bool {
 	start := r.at
-	if p, ok := r.phrase("on|off|to"); ok {
-		r.take("to")
+	if p, ok := r.phrase("on|off|to|back"); ok {
+		for len(p.places) < maxPlaces && !r.breaksAt(1) {
+			at, found := r.place(placeWords, "on|off|to|back")
+			if !found {
+				break
+			}
+			p.places = append(append(p.places, at), at.places...)
+		}
+		r.take("back to|back|to")
 		if op, ok := r.state(); ok {
 			return r.tick(op, p)
 		}
@@ -97,22 +106,41 @@ func (r *reader) choose() bool {
 	return ok
 }
 
-// suggestion reads "pick it from the suggestions", which the executor does after every fill.
+// suggestion reads "take the suggestion Ada" and "pick it from the suggestions".
+// The executor takes one that repeats what was typed without being told.
 func (r *reader) suggestion() bool {
-	const suggestions = "suggestions|suggestion list|suggestion|autocomplete list|autocomplete"
+	const suggestions = "suggestions|suggestion list|list of suggestions|suggestion|autocomplete suggestion|autocomplete list|autocomplete|match|matches"
 	if r.last().Op != task.Fill {
 		return false
 	}
-	if r.take("it from the|it in the|the match from the|the matching entry from the") {
-		return r.take(suggestions + "|list|dropdown")
+	var entry phrase
+	switch {
+	case r.take("it from the|it in the|the match from the|the matching entry from the"):
+		if !r.take(suggestions + "|list|dropdown") {
+			return false
+		}
+	case r.attempt(func() bool { return r.take("the matching|the") && r.take(suggestions) }):
+		if t := r.peek(0); !r.breaksAt(0) && !t.plain() || r.take("for") {
+			if entry, _ = r.phrase(""); !entry.named {
+				return false
+			}
+		}
+	default:
+		r.take("the suggested")
+		entry, _ = r.phrase("from|in|suggestion")
+		offered := r.take("suggestion") || r.take("from the|in the|among the") && r.take(suggestions)
+		if !entry.named || entry.nth != 0 || !offered {
+			return false
+		}
 	}
-	return r.take("the matching|the") && r.take(suggestions)
+	r.attempt(func() bool { return r.take("that|which|when it") && r.take(appears) })
+	return !entry.named || r.choice(entry)
 }
 
 // choice emits the step for one thing that is chosen.
 func (r *reader) choice(p phrase) bool {
 	switch {
-	case p.class == toggle || p.nounText == "row" || p.nounText == "box" || p.nounText == "boxes":
+	case p.class == toggle || p.isRow() || p.nounText == "box" || p.nounText == "boxes":
 		return r.tick(task.Check, p)
 	case p.pronoun || p.class == opener || p.class == control && p.role != "":
 		return r.click(task.Click, p)
@@ -139,7 +167,7 @@ func (r *reader) choice(p phrase) bool {
 		}
 	}
 	if p.named {
-		r.subject = p
+		r.subject, r.subject.opened = p, true
 	}
 	return r.emit(step, p.places)
 }

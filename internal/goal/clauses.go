@@ -60,7 +60,7 @@ func (r *reader) clause() bool {
 	r.attempt(func() bool {
 		return r.take("after") && r.sees(byDoing) && first == 0
 	})
-	for _, read := range []func() bool{r.assignment, r.statedValue, r.command, r.bareKey, r.bareClick} {
+	for _, read := range []func() bool{r.assignment, r.statedValue, r.command, r.byControl, r.bareKey, r.bareClick} {
 		saved := *r
 		if read() && r.clauseEnd(min(first, len(r.drafts))) {
 			r.offerJoinedName(first, start)
@@ -75,7 +75,8 @@ func (r *reader) clause() bool {
 func (r *reader) clauseEnd(first int) bool {
 	for steps := r.drafts[first:]; ; {
 		switch {
-		case r.take("please|first|again|once|too|as well|when done|when finished|when you are done"):
+		case r.take("please|first|again|once|too|as well|when done|when finished|when you are done|when you're done|when you're finished|there|here|afterwards|afterward"):
+		case r.last().Op.Edits() && r.attempt(r.instrument):
 		case r.last().Op == task.Fill && r.attempt(r.fromInputs):
 		case r.attempt(r.ifItAppears), r.attempt(func() bool { return r.take(",") && r.ifItAppears() && r.match(0, ".|, then|then") > 0 }):
 			for i := range steps {
@@ -83,11 +84,11 @@ func (r *reader) clauseEnd(first int) bool {
 			}
 		case (r.last().Op == task.Check || r.last().Op == task.Uncheck) && r.attempt(r.unlessAlready):
 		case r.attempt(r.purpose):
-		case r.attempt(func() bool { r.take(","); return r.contrast() }):
+		case r.attempt(func() bool { r.take(", but|but|,"); return r.contrast() }):
 		case len(steps) == 1 && (r.sees("twice") || r.match(1, "times") > 0):
 			return r.repeat(steps[0]) && r.breaksAt(0)
 		default:
-			return r.breaksAt(0) || r.runsOn()
+			return r.breaksAt(0) || r.runsOn() || r.match(1, byDoing) > 0 && r.take("before")
 		}
 	}
 }
@@ -176,16 +177,20 @@ func (r *reader) bareKey() bool {
 
 // bareClick reads a control that is named with no verb: "..., then Save" or one stop on a path.
 func (r *reader) bareClick() bool {
-	opening, onPath, first := r.startsSentence(), r.peek(-1).kind == arrow, r.peek(0)
+	opening, onPath := r.startsSentence(), r.peek(-1).kind == arrow
+	if r.last().Op == task.Click && r.match(-1, "then|and") > 0 {
+		r.take("on|to") // "click on Events, then on New"
+	}
+	first := r.peek(0)
 	p, ok := r.target("", "")
 	if !ok || p.determined && !p.named || p.pronoun || p.verbal && p.lead != "" && r.peek(0).kind != arrow {
 		return false
 	}
-	onPath = onPath || r.sees(">") || r.sees(":") && r.verbAt(1) != nil && p.named && !strings.Contains(p.text, " ")
+	onPath = onPath || r.sees(">") || r.sees(":") && r.verbAt(1) != nil && p.named && (p.class == opener || !strings.Contains(p.text, " "))
 	switch oneWord := !strings.Contains(p.text, " "); {
 	case onPath, first.kind == quoted, buttonWords[first.lower] && oneWord:
 	case !opening && (first.capitalised() || buttonWords[first.lower] && len(p.places) == 0) && len(r.drafts) > 0:
-	case !opening && p.determined && (p.class.isControl() || p.quoted) && r.last().Op == task.Click:
+	case !opening && p.determined && (p.class.isControl() || p.quoted) && (r.last().Op == task.Click || r.last().Op == task.Select && p.class != field && p.class != chooser):
 	case oneWord && first.capitalised() && len(r.drafts) > 0 && len(p.places) == 0:
 	default:
 		return false

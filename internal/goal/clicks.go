@@ -25,6 +25,7 @@ func (r *reader) click(op task.Op, p phrase) bool {
 	switch {
 	case p.named, len(p.name) > 0 && (!p.determined || p.class.isControl() || p.class == section):
 	case p.class == unclassed && len(p.name) > 0 && !strings.Contains(p.text, " ") && len(p.places) == 0: // "the logo"
+	case p.class == unclassed && symbolNames[p.text] != nil:
 	case len(p.name) == 0 && step.Role != "":
 	case len(p.name) == 0 && p.nth != 0 && p.nounText != "":
 		step.Name = guesses(p.nounText)
@@ -46,7 +47,7 @@ func (r *reader) click(op task.Op, p phrase) bool {
 	}
 	r.last().onField = p.class == field
 	if p.named && !p.class.isControl() {
-		r.subject = p
+		r.subject, r.subject.opened = p, true
 	}
 	return true
 }
@@ -134,6 +135,9 @@ func (r *reader) through(p phrase) bool {
 	if by.class == chooser {
 		return ok && r.emit(task.Step{Op: task.Select, Name: by.name, Value: p.name}, by.places)
 	}
+	if by.class == opener {
+		return ok && r.click(task.Click, by) && r.click(task.Click, p)
+	}
 	by.places = []place{{"of", p}}
 	by.name = guesses(slices.Concat(by.name, p.name)...)
 	return ok && r.click(task.Click, by)
@@ -149,7 +153,7 @@ func (r *reader) expand() bool {
 	if !ok || !r.click(task.Click, p) {
 		return false
 	}
-	r.last().implied = true
+	r.last().implied, r.subject.opened = true, false
 	return r.through(p)
 }
 
@@ -182,6 +186,9 @@ func (r *reader) find() bool {
 		if r.attempt(r.scroll) {
 			return true
 		}
+	}
+	if len(r.scope) > 0 && r.scope[0].class == field {
+		return r.search()
 	}
 	p, ok := r.target("", "")
 	if ok && p.named && p.class.isControl() {
@@ -238,19 +245,24 @@ func (r *reader) commit() bool {
 	if r.breaksAt(0) && label.capitalised() {
 		return false // a name like any other
 	}
-	determined := r.take("the|your|my")
-	if !r.take("it|changes|change|form|dialog|settings|page|edit|edits") && determined {
-		if n := nouns[r.peek(0).lower]; n.class != entity && n.class != record || len(r.drafts) == 0 {
+	determined, thing := r.take("the|your|my"), ""
+	if !r.take("it|them|everything|changes|change|form|dialog|settings|page|edit|edits") && determined {
+		// Anything else is what the steps so far have edited.
+		p, ok := r.phrase("with")
+		if !ok || p.named || len(p.places) > 0 || len(r.drafts) == 0 || !r.last().Op.Edits() && p.class != entity && p.class != record {
 			return false
 		}
-		r.at++
+		thing = p.text
 	}
 	if r.take("with|using|via") {
 		return r.press()
 	}
 	name := strings.ToUpper(label.lower[:1]) + label.lower[1:]
 	others := map[string][]string{"Save": {"Save changes", "Update", "Apply", "Submit"}, "Submit": {"Save"}}[name]
-	if label.capitalised() && !determined && r.peek(-1).lower != "it" {
+	if thing != "" {
+		others = append([]string{name + " " + thing}, others...)
+	}
+	if label.capitalised() && !determined && r.match(-1, "it|them|everything") == 0 && r.peek(-1) != label {
 		name, others = name+" "+r.peek(-1).text, []string{name}
 	}
 	return r.emit(task.Step{Op: task.Click, Name: guesses(append([]string{name}, others...)...)}, nil)

@@ -11,6 +11,9 @@ func (r *reader) answer(buttons ...string) bool {
 func (r *reader) confirm() bool {
 	const means = "with|using|via|by clicking on|by clicking|by pressing"
 	label := r.peek(-1)
+	if label.lower == "accept" && r.attempt(r.suggestion) {
+		return true
+	}
 	if r.breaksAt(0) && label.capitalised() && r.peek(-2).kind != stop {
 		return false // the button of that name
 	}

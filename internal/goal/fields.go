@@ -80,13 +80,20 @@ func (r *reader) assignment() bool {
 	return r.valueFor(into, task.Select)
 }
 
-// statedValue reads `Title should be "Hi"`. A value that is not an input may be a thing to check instead.
+// statedValue reads `Title should be "Hi"` and "the name goes in Title". A value that is not an input may be a thing to check instead.
 func (r *reader) statedValue() bool {
 	if r.verbAhead() != nil {
 		return false
 	}
-	into, ok := r.phrase("")
-	return ok && !into.pronoun && r.take("should be|must be") && r.inputWritten(r.peek(0).text) != "" && r.valueFor(into, task.Fill)
+	start := r.at
+	into, ok := r.phrase("gets|becomes|goes|go")
+	if ok && r.sees("goes in|goes into|go in|go into") {
+		// Without its verb, it is what follows "type".
+		r.tokens, r.at = slices.Concat(r.tokens[:r.at], r.tokens[r.at+1:]), start
+		return r.inputMeant(into) != "" && r.enterText()
+	}
+	const stated = "should be changed to|should be set to|should be|should read|should say|must be|gets|becomes"
+	return ok && !into.pronoun && r.take(stated) && r.inputWritten(r.peek(0).text) != "" && r.valueFor(into, task.Fill)
 }
 
 // fields reads a list of fields, each with or without a value. A value follows one of the links.
@@ -178,13 +185,18 @@ func (r *reader) fromInputs() bool {
 	return ok
 }
 
+const soItReads = "so it reads|so that it reads|so it says|so that it says"
+
+// needsValue holds the verbs that are about a field only when they say what it becomes.
+var needsValue = newSet("edit correct adjust amend modify raise lower increase decrease reduce bump")
+
 func (r *reader) set() bool {
 	verb := r.peek(-1).lower
-	return r.fields("to|with|as", task.Select, func(p phrase) bool {
+	return r.fields("to read|to say|to be|to|with|as|"+soItReads, task.Select, func(p phrase) bool {
 		// A description of what some record has is a job to be planned, and not a field on this screen.
 		ofRecord := slices.ContainsFunc(p.places, func(at place) bool { return at.class == entity || at.class == unclassed })
 		isJob := ofRecord || verb == "update" && !r.sees("to")
-		return (p.named || p.class.isControl() || !isJob) && !p.pronoun && (verb != "edit" || r.sees("to")) &&
+		return (p.named || p.class.isControl() || !isJob) && !p.pronoun && (!needsValue[verb] || r.sees("to|"+soItReads)) &&
 			(p.class != entity || !p.named || !p.determined || r.sees("to"))
 	})
 }
@@ -209,7 +221,19 @@ func (r *reader) enterText() bool {
 
 // entry emits the fill for one thing that is entered.
 func (r *reader) entry(p phrase, several bool) bool {
-	into, hasField := r.holder(&p)
+	if !p.named && !p.class.isControl() && len(p.places) > 1 && p.places[0].preposition == "of" && !p.places[0].named {
+		p.places = p.places[1:] // "the copy's name in Name"
+	}
+	into, hasField := r.heading(&p)
+	if !hasField {
+		into, hasField = r.holder(&p)
+	}
+	switch {
+	case hasField && into.class == entity && into.determined && into.named && r.inputMeant(p) == "":
+		return false // "put the report into the Tax folder"
+	case hasField && several && len(into.name) == 0 && p.lead == "" && r.inputWritten(p.text) == "":
+		hasField = false // "enter Name and Price in their fields"
+	}
 	if p.lead != "" && (p.quoted || r.inputHolding(p.name.First()) != "") {
 		if !p.quoted {
 			p.text = p.name.First()
@@ -232,15 +256,61 @@ func (r *reader) entry(p phrase, several bool) bool {
 	return r.emitWanting(p.fillStep(), p.places, wantOne, p.text)
 }
 
+// heading takes from a value's places the column or label that it is typed under. That may
+// be a section instead, so a value that could name a field in it must resemble the label.
+func (r *reader) heading(value *phrase) (phrase, bool) {
+	if len(value.places) == 0 || !value.places[0].named {
+		return phrase{}, false
+	}
+	at := value.places[0]
+	literal := r.inputWritten(value.text) != ""
+	isLabel := at.preposition == "under" && at.class == unclassed && (literal || !value.named && overlap(screen.Words(value.text), screen.Words(at.text)) > 0)
+	if !isLabel && (at.nounText != "column" || value.named && !literal) {
+		return phrase{}, false
+	}
+	value.places = value.places[1:]
+	return namedField(at.name...), true
+}
+
 // addText reads "add X in the Notes box". With no field, "add" could mean anything.
 func (r *reader) addText() bool {
 	p, ok := r.target("", "into|to")
 	return ok && len(p.places) > 0 && p.places[0].class == field && r.entry(p, false)
 }
 
-// giveName reads "name it X".
+// giveName reads "name it X" and "call the rule X".
 func (r *reader) giveName() bool {
+	if r.peek(-1).lower == "the" {
+		if r.take("new"); !r.peek(0).plain() || r.inputWritten(r.peek(1).text) == "" {
+			return false
+		}
+		r.at++
+	}
 	return len(r.drafts) > 0 && r.valueFor(namedField("Name", "Title"), task.Fill)
+}
+
+// give reads "give it a Title" and `give the rule the name "X"`, about what the steps so far have begun.
+func (r *reader) give() bool {
+	if !r.take("it") {
+		ok := r.take("the new|the") && r.peek(0).plain() && determiners[r.peek(1).lower]
+		if r.at++; !ok {
+			return false
+		}
+	}
+	if len(r.drafts) == 0 {
+		return false
+	}
+	if r.sees("the name|the title") && r.peek(1).plain() && !r.breaksAt(2) && !prepositions[r.peek(2).lower] {
+		r.at += 2
+		return r.valueFor(namedField("Name", "Title"), task.Fill)
+	}
+	return r.enterText()
+}
+
+// insert reads "insert X from the Y menu".
+func (r *reader) insert() bool {
+	p, ok := r.target("", "")
+	return ok && p.named && len(p.places) > 0 && (p.places[0].class == opener || p.places[0].class == chooser) && r.choice(p)
 }
 
 // namedField returns a field that the goal implies, by its usual names.

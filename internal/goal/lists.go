@@ -9,7 +9,7 @@ func (r *reader) list(item func() bool) bool {
 	}
 	for {
 		saved := *r
-		if !r.take(", and|,|and") || r.startsClause() || !item() || !r.breaksAt(0) && !r.sees("if|to|please|using") || r.sees(">|:") {
+		if !r.take(", and|,|and") || r.startsClause() || !item() || !r.breaksAt(0) && !r.sees("if|to|please|using|before|over|there|afterwards") || r.sees(">|:") {
 			*r = saved
 			return true
 		}
@@ -25,7 +25,8 @@ func (r *reader) startsClause() bool {
 	case r.sees("save|submit"), commitWords[t.lower] && r.breaksAt(1):
 		return true
 	case t.plain():
-		return r.sees(fillers) && r.match(1, "name") == 0 || r.verbAhead() != nil || prepositions[t.lower]
+		return r.sees(fillers) && r.match(1, "name") == 0 || r.verbAhead() != nil || prepositions[t.lower] ||
+			r.sees("wait for|wait until|"+closingVerbs) && r.match(1, "it|the|with|using|by|for|until") > 0
 	}
 	return r.verbAhead() != nil && !r.isLabelAhead()
 }
@@ -56,8 +57,12 @@ func (r *reader) targets(more string) (items []phrase, ok bool) {
 	return items, ok
 }
 
-// continued reads "Bob" in "the checkboxes for Ada and Bob" as the place of one more checkbox.
+// continued reads "Bob" in "the checkboxes for Ada and Bob" as the place of one more checkbox,
+// and in "the rows Ada and Bob" as one more row.
 func continued(before, p phrase) phrase {
+	if before.nounText == "rows" && p.class == unclassed {
+		p.noun, p.nounText, p.named = before.noun, before.nounText, true
+	}
 	if before.nounText != "checkboxes" && before.nounText != "boxes" || len(before.name) > 0 || len(before.places) == 0 || p.class.isControl() {
 		return p
 	}

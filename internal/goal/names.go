@@ -28,12 +28,15 @@ func interpret(p *phrase, words []token) bool {
 		p.text = span(words)
 		words = words[:len(words)-1]
 		other := strings.TrimPrefix(end.text, "the ")
-		if name, ok := strings.CutSuffix(other, " icon"); ok {
+		if name, ok := strings.CutSuffix(other, " icon"); ok || symbolNames[other] != nil {
 			p.text, aliases = "", []string{name}
 		}
 	}
 	withAlias := p.text
 	words = cutOwner(p, words)
+	if p.determined {
+		words = withoutLooks(words)
+	}
 	p.text = span(words)
 
 	if i := slices.IndexFunc(words, func(t token) bool { return t.kind == quoted }); i >= 0 {
@@ -47,6 +50,9 @@ func interpret(p *phrase, words []token) bool {
 		}
 	}
 	p.name = guesses(append(p.name, aliases...)...)
+	if p.class == record && len(p.name) == 0 && len(p.places) == 1 && p.places[0].named && p.nth == 0 { // "Ada's row"
+		p.name, p.named, p.places = p.places[0].name, true, nil
+	}
 	return true
 }
 
@@ -125,10 +131,15 @@ func interpretBare(p *phrase, words []token) {
 		if p.class != entity {
 			p.name = p.name[1:]
 		}
+	case p.determined && lead == 0 && len(words) > 1 && words[len(words)-1].plain() && !isAction(words[0].lower):
+		// The last word may only say what kind of thing it is: "the Schedule step".
+		p.name = task.Guesses{p.text, span(words[:len(words)-1])}
 	default:
 		p.name = task.Guesses{p.text}
 	}
 }
+
+func isAction(word string) bool { return commitWords[word] || recordActions[word] }
 
 // describesField holds the words that make "the page title" a field and not a page called "title".
 var describesField = newSet("name names text title description type number id code date term body content contents address path settings details")

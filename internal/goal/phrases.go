@@ -27,6 +27,8 @@ type phrase struct {
 	determined bool
 	pronoun    bool
 	both       bool
+	// opened is set on a subject that was clicked or chosen.
+	opened bool
 	// verbal is set when it may be an instruction with an unknown verb, as in `notify "Ada"`.
 	verbal bool
 	places []place
@@ -43,15 +45,13 @@ func (p phrase) step(op task.Op) task.Step {
 
 // phrase reads a noun phrase, up to the first of the prepositions in until at most.
 func (r *reader) phrase(until string) (p phrase, ok bool) {
-	start := r.at
+	start, owned := r.at, false
 	if r.peek(0).plain() && (r.take("it|them") || r.sees("this|that|there") && r.breaksAt(1) && r.take("this|that|there")) {
 		return phrase{pronoun: true}, true
 	}
-	if t := r.peek(0); determiners[t.lower] && t.plain() && !r.breaksAt(1) {
+	if t := r.peek(0); determiners[t.lower] && (t.plain() || t.lower == "the" && r.startsSentence()) && !r.breaksAt(1) {
 		p.determined = true
-		if r.sees("its|their|his|her") && len(r.subject.name) > 0 {
-			p.places = []place{{"of", r.subject}}
-		}
+		owned = r.sees("its|their|his|her") && len(r.subject.name) > 0
 		r.at++
 		r.take("same")
 	}
@@ -74,6 +74,10 @@ func (r *reader) phrase(until string) (p phrase, ok bool) {
 	if len(words) == 0 || !interpret(&p, words) {
 		r.at = start
 		return p, false
+	}
+	// What was opened has the screen to itself, though its buttons may still be in its row.
+	if owned && (!r.subject.opened || p.class == control || p.class == toggle || p.class == record || p.nounText == "menu") {
+		p.places = append(p.places, place{"of", r.subject})
 	}
 	p.verbal = !p.determined && len(words) > 1 && words[0].plain() && nouns[words[0].lower].class == unclassed
 	p.both = p.both && !p.named // "both A and B" is only a list
@@ -146,6 +150,10 @@ func (r *reader) continuesPhrase(words []token, until string) bool {
 		return false
 	case !t.plain():
 		return !afterQuote || nouns[t.lower].class != unclassed || isPossessive(words[len(words)-1])
+	case r.sees("as") && words[0].capitalised() && asVerbs[words[0].lower] && !afterQuote && r.peek(1).plain() && !determiners[r.peek(1).lower]:
+		return true
+	case adverbs[t.lower], r.sees("right|over|up|down") && r.match(1, beside+"|at|on|the existing|the current|the old") > 0 && r.match(-1, "top|bottom|the") == 0:
+		return false
 	case r.sees(until) && (!r.sees("to|from|with|as|in") || r.match(1, until) == 0 && !r.breaksAt(1)): // but not in "set Valid to to May"
 		return false
 	}
@@ -156,6 +164,9 @@ func (r *reader) continuesPhrase(words []token, until string) bool {
 	case labelWords[t.lower]:
 		return label && len(words) == 1
 	case qualifiers[t.lower]:
+		if t.lower == "only" { // "the Unread only box"
+			return label && nouns[r.peek(1).text].class.isControl()
+		}
 		return false
 	case determiners[t.lower]:
 		return label && len(words) == 1 && r.sees("a|an|this|my|your")
@@ -182,7 +193,7 @@ func (r *reader) prepositionInName(words []token) bool {
 		return true
 	case !first.capitalised() || next.kind == quoted || determiners[next.lower] || next.text[0] == '{':
 		return false
-	case len(words) > 1 && words[len(words)-1].plain() && nouns[words[len(words)-1].lower].class.isControl():
+	case len(words) > 1 && words[len(words)-1].plain() && endsName(nouns[words[len(words)-1].lower].class):
 		return false
 	case r.sees("to|as|by|with|at|of") || r.sees("for later|for review|for approval|in new|in a"):
 		return true
@@ -195,5 +206,8 @@ func (r *reader) prepositionInName(words []token) bool {
 }
 
 func (c class) isControl() bool { return c >= control && c <= opener }
+
+// endsName reports whether a noun of the class is seldom followed by more of a label.
+func endsName(c class) bool { return c.isControl() || c >= section }
 
 func isPossessive(t token) bool { return strings.HasSuffix(t.lower, "'s") }

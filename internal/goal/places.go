@@ -23,6 +23,11 @@ func (r *reader) place(prepositions, until string) (at place, ok bool) {
 		if !r.take(prepositions) {
 			return false
 		}
+		if r.sees("its name|its title") && r.breaksAt(2) && r.match(-1, "as|for") == 0 {
+			r.at += 2
+			at.pronoun = true
+			return true
+		}
 		at.phrase, ok = r.phrase(until)
 		return ok
 	})
@@ -32,12 +37,21 @@ func (r *reader) place(prepositions, until string) (at place, ok bool) {
 // target reads a phrase and the places after it. more lists further prepositions that start one.
 func (r *reader) target(until, more string) (phrase, bool) {
 	p, ok := r.phrase(strings.Trim(until+"|"+more, "|"))
+	// Where a record is drawn may be all that picks it out: "the row at the top".
+	picked := !p.named && (p.class == record || p.class == entity)
 	for ok && len(p.places) < maxPlaces && !r.sees(until) {
+		if !picked && r.whereabouts() {
+			continue
+		}
+		if r.match(1, placeWords+"|"+more) > 0 {
+			r.take("just|right|straight|directly|immediately")
+		}
 		at, found := r.place(placeWords+"|"+more, until)
 		if !found {
 			break
 		}
 		p.places = append(append(p.places, at), at.places...)
+		picked = !at.named && (at.class == record || at.class == entity)
 	}
 	if ok {
 		r.label(&p, until)
@@ -48,7 +62,18 @@ func (r *reader) target(until, more string) (phrase, bool) {
 // leadingPlace reads a place that comes before its steps: "On the Sharing tab, ...".
 func (r *reader) leadingPlace() bool {
 	return r.attempt(func() bool {
+		if r.whereabouts() {
+			return r.sees(",|"+placeWords) || r.verbAhead() != nil
+		}
+		if r.take("with") { // "With the Users tab open,"
+			p, ok := r.phrase("open|selected|showing")
+			return ok && p.role == "tab" && r.take("open|selected|showing") && r.enter(place{"in", p})
+		}
+		r.take("back|still")
 		at, ok := r.place(placeWords+"|using", untilVerb)
+		if ok && (at.named || at.class != record && at.class != entity) {
+			r.whereabouts()
+		}
 		if ok && r.sees(">") { // "Under Settings > Security, ..."
 			return at.named && r.click(task.Click, at.phrase)
 		}
@@ -84,6 +109,11 @@ func (at place) opens() bool {
 	return at.class == opener && (at.named || at.role == "tab" && (len(at.name) > 0 || at.nth != 0))
 }
 
+// isTheOneShown reports whether the place is a bare noun, as in "the Guests tab of the event".
+func (at place) isTheOneShown() bool {
+	return at.class == unclassed && at.determined && !at.named && at.nth == 0 && !strings.Contains(at.text, " ")
+}
+
 // outlastsThen reports whether steps after a "then" are still in the place. Work stays
 // in a record or a dialog, but "then" usually leaves a toolbar or a section.
 func (at place) outlastsThen() bool {
@@ -104,16 +134,21 @@ func (r *reader) holder(p *phrase) (phrase, bool) {
 			return at.phrase, true
 		}
 	}
-	if len(r.scope) > 0 && (isField(r.scope[0]) || r.scope[0].preposition == "for" && r.scope[0].class == unclassed) {
-		at := r.scope[0]
-		r.scope = r.scope[1:]
-		return at.phrase, true
+	i := slices.IndexFunc(r.scope, isField)
+	if i < 0 && (len(r.scope) == 0 || r.scope[0].preposition != "for" || r.scope[0].class != unclassed) {
+		return phrase{}, false
 	}
-	return phrase{}, false
+	i = max(i, 0)
+	at := r.scope[i]
+	r.scope = slices.Concat(r.scope[:i], r.scope[i+1:])
+	return at.phrase, true
 }
 
 // emit adds a step in the given places, innermost first, or else in the scope.
 func (r *reader) emit(step task.Step, places []place) bool {
+	if step.Role == "tab" && len(places) == 1 && places[0].isTheOneShown() {
+		places = nil
+	}
 	if i := slices.IndexFunc(places, place.opens); i >= 0 {
 		// The places further out are those of the tab or menu.
 		if at := places[i]; !slices.Equal(r.last().Name, at.name) && !r.emit(at.step(task.Click), places[i+1:]) {
@@ -172,6 +207,9 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 	}
 	switch p.class {
 	case vague, opener:
+		if p.named && p.class == vague && p.lead == p.nounText {
+			return in, entity, true // "the page Gardening" is one of many.
+		}
 		return nil, vague, true
 	case region:
 		if !p.named {
@@ -187,6 +225,9 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 		}
 		return in, section, true
 	case record, entity:
+		if p.class == record && (in.First() == "new" || in.First() == "empty" || in.First() == "blank") && !p.named {
+			return nil, vague, true // The executor prefers what has just appeared.
+		}
 		if len(in) == 0 && p.nth == 0 {
 			// With none named before, "the project" is the one on the screen.
 			return r.subject.name, record, len(r.subject.name) > 0 || p.class == entity
@@ -196,7 +237,7 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 		if p.pronoun {
 			return r.subject.name, record, true
 		}
-		if !p.named && !slices.ContainsFunc(strings.Fields(p.text), func(w string) bool { return !positions[w] }) {
+		if !p.named && !slices.ContainsFunc(strings.Fields(p.text), func(w string) bool { return !positions[w] && !furniture[w] }) {
 			return nil, vague, true
 		}
 		return in, entity, p.named || !p.determined

@@ -15,7 +15,7 @@ const (
 		"edit|editing|use|using|open|opening|select|selecting|choose|choosing|pick|check|checking|tick|ticking|uncheck|unchecking|" +
 		"untick|unticking|toggle|toggling|enable|enabling|disable|disabling|fill in|filling in|fill|type in|type into|set|follow|do|make"
 	untouched = "alone|untouched|unchanged|as it is|as they are|as is|as-is|at its default|at their defaults|as default|as the default|at default|at the default|at the defaults|" +
-		"at their default values|at its default value|the same|blank|empty|unchecked|unticked|checked|ticked|selected|enabled|disabled"
+		"at their default values|at its default value|the same|off|blank|empty|unchecked|unticked|checked|ticked|selected|enabled|disabled"
 )
 
 // gerunds gives the button for each "without ...ing".
@@ -60,7 +60,7 @@ func (r *reader) forbidEach() {
 			}
 			r.at++
 		}
-		r.forbidObject(action)
+		r.forbidObject(action, untouched)
 		if !r.take(", or|, nor|or|nor") && !r.attempt(func() bool { return r.take(", and|,|and") && !r.startsClause() && !r.sees(negations+"|leave|keep") }) {
 			return
 		}
@@ -68,12 +68,12 @@ func (r *reader) forbidEach() {
 }
 
 // forbidObject reads what the action must not be done to.
-func (r *reader) forbidObject(action string) {
+func (r *reader) forbidObject(action, until string) {
 	var step task.Step
 	if r.everythingElse() {
 		step.Name = guesses(action)
 	} else {
-		p, ok := r.anyTarget()
+		p, ok := r.anyTarget(until)
 		switch {
 		case action != "" && ok && p.named:
 			step = task.Step{Name: guesses(action), In: p.name}
@@ -94,9 +94,9 @@ func (r *reader) forbidObject(action string) {
 }
 
 // anyTarget reads a phrase that may start with "any", which only a prohibition can use.
-func (r *reader) anyTarget() (phrase, bool) {
+func (r *reader) anyTarget(until string) (phrase, bool) {
 	several := r.take("any of|any")
-	p, ok := r.target(untouched, "")
+	p, ok := r.target(until, "")
 	if several && p.lead != "" && p.class.isControl() && !p.quoted {
 		p.name = guesses(p.lead) // "any Remove link"
 	}
@@ -117,14 +117,27 @@ func (r *reader) everythingElse() bool {
 func (r *reader) leaveAlone() bool {
 	known := len(r.forbidden)
 	for count, more := 0, true; more && count < maxPhrase; count++ {
-		r.forbidObject("")
+		r.forbidObject("", untouched+"|set to|set at|at|on|as")
 		more = r.take(", and|,|and|or")
 	}
-	if r.take(untouched) && r.breaksAt(0) {
+	if (r.take(untouched) || r.attempt(r.keptValue)) && r.breaksAt(0) {
 		return true
 	}
 	r.forbidden = r.forbidden[:known]
 	return false
+}
+
+// keptValue reads "at Read" in "leave Access at Read", which is what the field already says.
+func (r *reader) keptValue() bool {
+	if !r.take("set to|set at|at|on|as") {
+		return false
+	}
+	if r.breaksAt(0) {
+		return r.peek(-1).lower == "on"
+	}
+	r.take("the default of|its default of|the default|its default")
+	value, ok := r.phrase("")
+	return ok && value.named && r.inputWritten(value.text) == "" // An input is there to be entered.
 }
 
 // forbiddenAndNotAskedFor drops each prohibition that would also match what the goal asks for,

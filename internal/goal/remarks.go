@@ -1,17 +1,5 @@
 package goal
 
-import (
-	"slices"
-
-	wording "github.com/errand/errand/internal/phrase"
-	"github.com/errand/errand/task"
-)
-
-// harmlessPurposes say what a click does anyway, as in "click Edit to open the form".
-const harmlessPurposes = "open|show|reveal|display|expand|see|view|bring up|save|apply|submit|confirm|finish|continue|proceed|close|store|commit|go to"
-
-const byDoing = "clicking|pressing|choosing|selecting|opening"
-
 // remark reads words that ask for nothing: what the screen shows, and waiting, which every step does.
 func (r *reader) remark() bool {
 	return r.attempt(r.whereToLook) || r.attempt(r.aim) || r.attempt(func() bool {
@@ -52,59 +40,4 @@ func (r *reader) whereToLook() bool {
 		return true
 	}
 	return browsing && r.breaksAt(0)
-}
-
-// aim reads "To add a user,", "Add a user:" and "Add a user by", which the steps after it
-// spell out. One that names a record says more than they do.
-func (r *reader) aim() bool {
-	ends := ","
-	if !r.startsSentence() || !r.take("to|in order to") {
-		if first := r.peek(0); first.kind != word || prepositions[first.lower] || qualifiers[first.lower] || r.match(1, "a|an|the") == 0 {
-			return false
-		}
-		ends = ":|by"
-	}
-	start := r.at + 1
-	if !r.skipTo(ends) || r.at <= start || r.verbAhead() == nil || r.peek(-1).lower == "by" && !r.sees(byDoing) {
-		return false
-	}
-	return allPlain(r.tokens[start:r.at-1]) && (r.peek(0).plain() || !r.isLabelAhead())
-}
-
-func allPlain(words []token) bool {
-	return !slices.ContainsFunc(words, func(t token) bool { return !t.plain() })
-}
-
-// means skips the aim in "close the dialog by clicking X", since the means say it all.
-func (r *reader) means() bool {
-	if !r.take(harmlessPurposes+"|dismiss|start|begin") || !r.skipTo("by") {
-		return false
-	}
-	return r.sees(byDoing)
-}
-
-// purpose reads what the last step is for, when that adds nothing to it: "to open the form",
-// "click the bin to delete the draft", "click the flag to mark it as urgent".
-func (r *reader) purpose() bool {
-	if !r.take("to|in order to") {
-		return false
-	}
-	if r.take(harmlessPurposes) {
-		return r.take("it") && r.breaksAt(0) || r.skipRemark()
-	}
-	action, step := r.peek(0), r.last()
-	restates := slices.ContainsFunc(step.Name, func(name string) bool { return wording.New(name).Says(wording.New(action.lower)) })
-	sendsText := step.Key == "Enter" && r.sees("add|create|search|filter")
-	if !action.plain() || !sendsText && (step.Op != task.Click || !restates && !r.sees("mark it as")) {
-		return false
-	}
-	r.at++
-	r.take("it as|it")
-	start := r.at
-	if !r.breaksAt(0) && !r.skipRemark() {
-		return false
-	}
-	// A value or a destination is a further step.
-	rest := r.tokens[start:r.at]
-	return allPlain(rest) && !slices.ContainsFunc(rest, func(t token) bool { return prepositions[t.lower] })
 }

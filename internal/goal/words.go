@@ -27,11 +27,10 @@ var (
 	// labelWords are qualifiers that are common at the end of a label, as in "Select all".
 	labelWords  = newSet("all again")
 	determiners = newSet("the a an its their his her this that these those your my our")
+	// adverbs say when or where, and end a name.
+	adverbs = newSet("there here afterwards afterward straight directly just immediately underneath alongside further towards toward")
 	// prepositions may end a name or be part of one.
 	prepositions = newSet("in into inside within on onto under below beneath above beside next near at of for from to with as by using via")
-	// positions say where a thing is drawn, which a step cannot use.
-	positions = newSet(`top bottom left right upper lower corner side end middle centre center main top-right top-left bottom-right
-		bottom-left left-hand right-hand very current resulting following empty blank open opened`)
 	// given words point at an input without saying which.
 	givenWords = newSet("new given provided supplied specified desired requested input inputs value values one")
 	// commitWords name the buttons that end a form.
@@ -45,6 +44,8 @@ var (
 	// sentThings are the records that are "from" someone, and not from some place.
 	sentThings   = newSet("email mail message comment post reply")
 	modifierKeys = newSet("ctrl control cmd command alt shift meta")
+	// asVerbs take "as" within a label, as in "Save as template".
+	asVerbs = newSet("save mark flag export download set use send copy paste open")
 	// phrasalVerbs take a preposition within a label, as in "Open in editor".
 	phrasalVerbs = newSet("sign log opt check zoom open show view turn search apply sort filter group import move copy restore")
 )
@@ -76,28 +77,28 @@ type noun struct {
 var nouns = func() map[string]noun {
 	table := map[string]noun{}
 	for words, n := range map[string]noun{
-		"button|buttons|icon|icon button|symbol|arrow":                               {control, "button"},
-		"link|links|hyperlink":                                                       {control, "link"},
-		"menu item|menu entry|menu option|command":                                   {control, "menuitem"},
-		"option|choice|action|control|element|heading|column header|column heading":  {control, ""},
-		"checkbox|checkboxes|check box|tick box|tickbox|toggle|switch|toggle switch": {toggle, "checkbox"},
-		"radio|radio button|radio option|radiobutton":                                {toggle, "radio"},
+		"button|buttons|icon|icon button|symbol|arrow": {control, "button"},
+		"link|links|hyperlink":                         {control, "link"},
+		"menu item|menu entry|menu option|command":     {control, "menuitem"},
+		"option|choice|column title|action|control|element|heading|column header|column heading": {control, ""},
+		"checkbox|checkboxes|check box|tick box|tickbox|toggle|switch|toggle switch":             {toggle, "checkbox"},
+		"radio|radio button|radio option|radiobutton":                                            {toggle, "radio"},
 		"field|fields|box|boxes|text field|text fields|text box|text boxes|textbox|textboxes|input|input field|input box|" +
 			"input textbox|textarea|text area|text input|editor|text editor": {field, "textbox"},
 		"dropdown|drop-down|dropdown menu|drop-down menu|dropdown list|drop-down list|select box|select list|list box|listbox|" +
-			"scroll list|combobox|combo box|select|selector|picker": {chooser, "combobox"},
+			"scroll list|combobox|combo box|select|selector|picker|switcher|chooser|autocomplete|multi-select|multiselect|date picker": {chooser, "combobox"},
 		"slider":                    {chooser, "slider"},
-		"tab":                       {opener, "tab"},
+		"tab|sub-tab|subtab":        {opener, "tab"},
 		"menu|submenu|context menu": {opener, ""},
-		"row|line|card|entry|item|tile|record|result|search result": {record, ""},
+		"row|rows|line|card|entry|item|tile|record|result|search result": {record, ""},
 		"user|account|member|customer|contact|group|team|role|project|repository|repo|branch|issue|ticket|task|job|order|" +
 			"product|invoice|file|folder|directory|document|article|post|comment|message|email|mail|reply|device|category|tag|label": {entity, ""},
-		"section|panel|pane|area|block|fieldset|column|table|form|widget|accordion": {section, ""},
+		"section|panel|pane|area|block|fieldset|column|table|form|widget|accordion|drawer": {section, ""},
 		"dialog|dialog box|dialogue|modal|modal dialog|popup|pop-up|prompt|alert|confirmation|confirmation dialog|" +
 			"confirmation prompt|confirmation box|confirm dialog|warning": {region, "dialog"},
-		"toolbar|tool bar": {region, "toolbar"},
-		"sidebar|side bar": {region, "sidebar"},
-		"page|screen|view|window|list|tree|grid|results|header|footer|bar|navigation|nav|navbar|menu bar|site|app": {vague, ""},
+		"toolbar|tool bar":                     {region, "toolbar"},
+		"sidebar|side bar|side panel|side nav": {region, "sidebar"},
+		"page|screen|view|window|list|tree|grid|results|header|footer|bar|navigation|nav|navbar|menu bar|site|app|listing|overview": {vague, ""},
 	} {
 		for w := range strings.SplitSeq(words, "|") {
 			table[w] = n
@@ -134,6 +135,8 @@ func cardinal(w string) int {
 var symbolNames = map[string][]string{
 	"x": {"Close", "×"}, "×": {"Close"}, "+": {"Add", "New"}, "trash": {"Delete", "Remove"}, "bin": {"Delete", "Remove"},
 	"trash can": {"Delete", "Remove"}, "pencil": {"Edit"}, "gear": {"Settings"}, "cog": {"Settings"}, "hamburger": {"Menu"},
+	"plus": {"+", "Add", "New"}, "plus sign": {"+", "Add", "New"}, "cross": {"Close", "×"}, "cogwheel": {"Settings"},
+	"magnifier": {"Search"}, "magnifying glass": {"Search"}, "bell": {"Notifications"}, "ellipsis": moreNames, "overflow": moreNames,
 	"...": moreNames, "…": moreNames, "⋮": moreNames, "kebab": moreNames, "three-dot": moreNames, "three-dots": moreNames, "three dots": moreNames,
 }
 
@@ -142,8 +145,8 @@ var moreNames = []string{"More", "More actions", "More options", "Actions"}
 // Patterns that several rules share.
 const (
 	placeWords = "in|inside|within|on|under|below|beneath|beside|next to|near|at|of|for|from"
-	fillers    = "please|kindly|now|first|next|then|finally|lastly|afterwards|after that|also|just|simply|and|but|" +
+	fillers    = "please|kindly|now|first|next|then|finally|lastly|afterwards|afterward|after that|there|also|just|simply|and|but|" +
 		"could you|can you|would you|i want you to|i need you to|you need to|you should|go ahead and|be sure to|make sure to|remember to"
 	appears = "appears|appear|opens|pops up|pop up|shows up|show up|comes up|is shown|is displayed|is visible|is present|is there|" +
-		"is open|is in the way|are in the way|gets in the way|get in the way|loads|has loaded|is offered|is available"
+		"drops down|slides out|slides in|unfolds|follows|load|have loaded|is open|is in the way|are in the way|gets in the way|get in the way|loads|has loaded|is offered|is available"
 )

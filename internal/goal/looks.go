@@ -1,0 +1,80 @@
+package goal
+
+import "slices"
+
+// The rules here pass over what only helps a person's eye to a control: where it is drawn and how it looks.
+
+var (
+	// positions say where a thing is drawn, which a step cannot use.
+	positions = newSet(`top bottom left right upper lower corner side end middle centre center main top-right top-left bottom-right
+		bottom-left upper-right upper-left lower-right lower-left left-hand right-hand far foot head start beginning edge
+		very current resulting following empty blank open opened`)
+	// looks describe a control and are seldom its name.
+	looks = newSet(`big large small little tiny wide long round blue green red grey gray orange yellow black white purple
+		primary highlighted floating corresponding respective appropriate relevant rich-text multi-line`)
+	// furniture is what a screen has one of, so that it picks out nothing.
+	furniture = newSet("filter filters search wizard calendar editor form table chart map text heading title cart basket inbox")
+)
+
+const beside = "above|below|beneath|underneath|under|next to|beside|alongside"
+
+// whereabouts moves past "at the top right" and "above the table". In "at the foot of
+// the Billing form" it stops before "of", where a place that matters may start.
+func (r *reader) whereabouts() bool {
+	return r.attempt(r.edge) || r.attempt(r.landmark)
+}
+
+func (r *reader) edge() bool {
+	if r.take("further down|further up|lower down|higher up|down below|up top") {
+		r.take("the page|the form|the list")
+		return true
+	}
+	if r.take("over|up|down"); !r.peek(0).plain() || !r.take("at|in|on|near|towards|toward|along|from|to the right|to the left|to its right|to its left") {
+		return false
+	}
+	found := positions[r.peek(-1).lower]
+	if !found && r.take("the|its") {
+		for ; r.peek(0).plain() && positions[r.peek(0).lower] && !r.sees("open"); r.at++ {
+			found = true
+		}
+	}
+	next := r.peek(0)
+	// Anything else makes it a description: "in the top row".
+	return found && (r.breaksAt(0) || next.plain() && (prepositions[next.lower] || r.sees("is") || nouns[next.lower].class == unclassed && r.verbAhead() != nil))
+}
+
+func (r *reader) landmark() bool {
+	r.take("just|right|directly|immediately")
+	vertical, over := !r.sees("next to|beside|alongside"), r.sees("above")
+	if !r.peek(0).plain() || !r.take(beside) {
+		return false
+	}
+	if r.breaksAt(0) {
+		return vertical
+	}
+	p, ok := r.phrase(untilVerb)
+	switch {
+	case !ok || p.nth != 0:
+		return false
+	case p.pronoun: // "Next to it" after a record is found is that record's.
+		return len(r.scope) == 0 && r.last().Op.Edits() && len(r.last().In) == 0 && (vertical || r.last().Op == "fill")
+	case p.named: // What is above a titled part is not in it.
+		return over && (p.class == section || p.class == vague)
+	}
+	return p.determined && (p.class == vague || p.class == field || furniture[p.text] || furniture[p.nounText])
+}
+
+// withoutLooks drops the adjectives from "big blue Save button" and "small x".
+func withoutLooks(words []token) []token {
+	n := slices.IndexFunc(words, func(t token) bool { return !looks[t.text] })
+	if n <= 0 {
+		return words
+	}
+	var p phrase
+	if rest := words[n:]; symbolNames[span(rest)] != nil {
+		return rest
+	} else if _, ok := p.cutNoun(rest); ok && p.class.isControl() && (p.class == field || len(rest) > 1) {
+		return rest // A button known by its colour alone keeps it.
+	}
+	return words
+}

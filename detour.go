@@ -97,7 +97,7 @@ func (r *run) picksRecord(link *screen.Element) bool {
 }
 
 func (r *run) goBack(ctx context.Context) error {
-	r.before, r.last = nil, ""
+	r.before, r.last, r.entered = nil, "", ""
 	if err := r.gate.Back(ctx, builtin.Name); err != nil {
 		return loadFailure(err)
 	}

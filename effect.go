@@ -25,6 +25,10 @@ func (r *run) effectOf(ctx context.Context, m *move, before *screen.Screen) (tas
 		patience = 0
 	}
 	shown, err := r.watch(ctx, patience, shows)
+	if err == nil && r.selectedRecord(m, before) {
+		// A list shows a record's details only once it knows that no second click is coming. Until then they are the last record's.
+		_, err = r.watch(ctx, doubleClickCap, func() bool { return r.screen.Text != before.Text })
+	}
 	switch {
 	case err != nil:
 		return task.Unknown, err
@@ -44,6 +48,19 @@ func (r *run) effectOf(ctx context.Context, m *move, before *screen.Screen) (tas
 		return task.NoChange, handBack(task.NoProgress, "%s is only text, and clicking it changed nothing. Resume with a step that names a control.", m.screen.Describe(m.Element))
 	}
 	return task.NoChange, nil
+}
+
+// selectedRecord reports whether a click has only selected a row or list entry of a page, and more steps follow.
+func (r *run) selectedRecord(m *move, before *screen.Screen) bool {
+	if m.Op != task.Click || m.Value != "" || before.URL == "" || before.Document != r.screen.Document || r.next+1 >= len(r.outline) {
+		return false
+	}
+	e := r.screen.Element(m.Element.ID)
+	if e == nil {
+		return false
+	}
+	row := r.screen.Enclosing(e, screen.Row)
+	return e.Role == "option" && e.Is(screen.Selected) || e.Role == screen.Row || row != nil && e.Navigates() && before.URL == r.screen.URL
 }
 
 func focusOf(s *screen.Screen) string {

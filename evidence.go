@@ -37,6 +37,8 @@ type evidence struct {
 	futile map[string]bool
 	// opened is the id of the last control that was clicked to open something.
 	opened string
+	// entered is the name of the control that led to the page or dialog that is showing.
+	entered string
 }
 
 // noteAction takes in an action that has been sent from the screen before.
@@ -48,6 +50,11 @@ func (r *run) noteAction(m *move, before *screen.Screen, effect task.Effect) {
 		r.last = e.ID
 		if m.Op.Edits() && r.screen != nil && r.screen.Document == before.Document {
 			r.edited[e.ID] = true
+		}
+		if now := r.screen; now != nil && (now.Document != before.Document || now.URL != before.URL || (now.Modal() == nil) != (before.Modal() == nil)) && e.Role != "tab" {
+			if r.entered = ""; m.Op == task.Click && (now.Modal() != nil || !r.activity.Wrote) {
+				r.entered = e.Name
+			}
 		}
 		if m.Op == task.Click && e.Is(screen.Expandable) {
 			r.opened = e.ID

@@ -42,14 +42,18 @@ func (r *run) reveal(ctx context.Context, step *task.Step, visible *finding) (*m
 	if r.screen.Blocked {
 		return r.dismissAlert(), nil
 	}
-	if r.try.list != nil {
-		return r.typeInList(step, visible), nil
-	}
 	all, err := r.readHidden(ctx)
 	if err != nil {
 		return nil, err
 	}
 	found := r.groundOn(ctx, all, step)
+	if r.try.list != nil {
+		// Many lists listen for all their entries at once, which are then only text.
+		if !visible.Sure && found.Sure && found.option().Element.Usable() {
+			return r.accept(found), nil
+		}
+		return r.typeInList(step, visible), nil
+	}
 	best := found.Choice >= 0 && found.None() < 0.1 && !found.Tied && found.blocker == nil
 	if !best || visible.Sure && !found.Exact {
 		return nil, nil
@@ -119,6 +123,11 @@ func (r *run) typeInList(step *task.Step, visible *finding) *move {
 func (r *run) followUp(ctx context.Context, typed *move) error {
 	field := typed.Element
 	searching := field.Role == "searchbox" || typed.screen.Enclosing(field, "search") != nil
+	// A field that the step selects from is a type-ahead, whatever its markup says.
+	if r.next > 0 && !r.open && r.outline[r.next-1].Op == task.Select {
+		field, searching = new(*field), false
+		field.State |= screen.Suggests
+	}
 	if r.next < len(r.outline) {
 		next := r.stepAt(r.next)
 		names := func(guess string) bool { return phrase.Compare(phrase.New(typed.Value), phrase.New(guess)).Recall == 1 }
@@ -155,6 +164,21 @@ func (r *run) followUp(ctx context.Context, typed *move) error {
 		}
 	}
 	delete(r.typed, field.ID)
+	return nil
+}
+
+// openSubmenu clicks a menu's entry after all, if pointing at it has brought up nothing.
+func (r *run) openSubmenu(ctx context.Context, hover *move) error {
+	unfolded := func() bool {
+		fresh := screen.FreshSince(hover.screen, r.screen)
+		return slices.ContainsFunc(r.screen.Elements, func(e screen.Element) bool { return fresh[e.ID] && r.screen.Enclosing(&e, "menu") != nil })
+	}
+	if shown, err := r.watch(ctx, effectCap, unfolded); shown || err != nil {
+		return err
+	}
+	if click := r.gap(r.screen, decide.Option{Op: task.Click, Element: r.screen.Element(hover.Element.ID)}, "to open its menu"); click != nil {
+		return r.perform(ctx, click)
+	}
 	return nil
 }
 

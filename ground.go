@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/errand/errand/decide"
@@ -88,6 +89,10 @@ func (r *run) groundOn(ctx context.Context, s *screen.Screen, step *task.Step) *
 			f.blocker = nil
 		}
 	}
+	if f.Sure && len(step.Name) > 1 && f.blocker == nil {
+		f.blocker = options.BetterGuess(step, f.option(), withheld)
+		f.Sure = f.blocker == nil
+	}
 	f.Latency = time.Since(started)
 	return f
 }
@@ -96,10 +101,8 @@ func (r *run) groundOn(ctx context.Context, s *screen.Screen, step *task.Step) *
 func (r *run) optionsFor(s *screen.Screen, step *task.Step) []decide.Option {
 	text := string(r.task.Inputs[step.Input])
 	list := options.For(s, step, text)
-	if len(list) == 0 && isCurrentTab(s, step.In) {
-		anywhere := *step
-		anywhere.In = nil
-		list = options.For(s, &anywhere, text)
+	if len(step.In) > 0 && !slices.ContainsFunc(list, func(o decide.Option) bool { return o.Element.Usable() && options.IsCalled(step, o.Element) }) {
+		list = append(list, r.optionsWithin(s, step, list)...)
 	}
 	if r.try.list == nil {
 		return list
@@ -112,18 +115,22 @@ func (r *run) optionsFor(s *screen.Screen, step *task.Step) []decide.Option {
 		own[s.Elements[i].ID] = true
 	}
 	return slices.DeleteFunc(list, func(o decide.Option) bool {
+		if o.Element.Role == "text" {
+			around := listOf(s, o.Element)
+			return o.Opens || strings.Contains(r.try.list.Text, s.TextOf(around)) ||
+				slices.ContainsFunc(s.Elements[around.First:around.Last], func(e screen.Element) bool { return !fresh[e.ID] && e.Role != "pane" })
+		}
 		return o.Opens || !fresh[o.Element.ID] && !own[o.Element.ID] && o.Element.Role != "option"
 	})
 }
 
-// isCurrentTab reports whether a place is the name of the tab that is showing, which its panel need not repeat.
-func isCurrentTab(s *screen.Screen, places task.Guesses) bool {
-	for e := range s.All() {
-		if e.Is(screen.Selected) && e.Role != screen.Row && e.Role != "option" && slices.ContainsFunc(places, func(place string) bool { return phrase.Equal(place, e.Name) }) {
-			return true
-		}
+// listOf returns the region that holds e and the entries beside it.
+func listOf(s *screen.Screen, e *screen.Element) *screen.Region {
+	region := &s.Regions[e.Region]
+	if region.Last-region.First == 1 && region.Parent >= 0 {
+		return &s.Regions[region.Parent]
 	}
-	return false
+	return region
 }
 
 func (r *run) question(s *screen.Screen, step *task.Step) *decide.Question {

@@ -15,6 +15,7 @@ const (
 	calmAfter       = 150 * time.Millisecond  // no change for this long is a screen at rest
 	calmCap         = time.Second             // a screen that never rests
 	effectCap       = 600 * time.Millisecond  // an action's first visible effect
+	doubleClickCap  = 600 * time.Millisecond  // the details of a record that has been selected
 	suggestionCap   = time.Second             // a type-ahead's list
 	controlCap      = 1200 * time.Millisecond // a step's control
 	checksCap       = 3 * time.Second         // the success checks
@@ -99,7 +100,13 @@ func (r *run) find(ctx context.Context) (*move, error) {
 		r.skip(step, why)
 		return nil, nil
 	}
-	if !found.Tied && !step.Optional {
+	if way := r.enterPlace(ctx, step, found); way != nil {
+		return way, nil
+	}
+	if opens, err := r.opensNext(ctx, step, found); opens != nil || err != nil {
+		return opens, err
+	}
+	if !found.Tied && r.needed(ctx, step) {
 		if gap, err := r.reveal(ctx, step, found); gap != nil || err != nil {
 			return gap, err
 		}
@@ -108,7 +115,7 @@ func (r *run) find(ctx context.Context) (*move, error) {
 	if err := r.consult(ctx, found); err != nil {
 		return nil, err
 	}
-	settled := func() bool { return certain() || found.Sure || found.None() < 0.1 }
+	settled := func() bool { return certain() || found.Sure || found.None() < 0.1 && found.blocker == nil }
 	if err := r.await(ctx, r.patienceFor(step), settled); err != nil {
 		return nil, err
 	}
@@ -126,6 +133,9 @@ func (r *run) find(ctx context.Context) (*move, error) {
 	found = r.ground(ctx, step, found)
 	if why := r.superfluous(ctx, step, found); why != "" {
 		r.skip(step, why)
+		return nil, nil
+	}
+	if r.tickFirst(ctx, step, found) {
 		return nil, nil
 	}
 	if arrived, err := r.detour(ctx, step, found); arrived || err != nil {

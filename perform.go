@@ -190,6 +190,11 @@ func (r *run) send(ctx context.Context, m *move, pass *gate.Pass) error {
 			return err
 		}
 	}
+	if m.Op == task.Hover && m.completes && !r.open && r.outline[r.next-1].Op == task.Click {
+		if err := r.openSubmenu(ctx, m); err != nil {
+			return err
+		}
+	}
 	return r.expect(ctx, m)
 }
 

@@ -135,7 +135,7 @@ func (r *run) arrive(ctx context.Context, move task.Move) error {
 		return r.read(ctx, computer.Quick)
 	}
 	move.URL = withScheme(r.task.Inputs.ExpandAddress(move.URL))
-	r.before, r.last = nil, ""
+	r.before, r.last, r.entered = nil, "", ""
 	if err := r.gate.Navigate(ctx, move); err != nil {
 		return loadFailure(err)
 	}

@@ -25,7 +25,7 @@ func onlySays(step *task.Step, words string) bool {
 
 // following returns the finding for the step after a click that matches nothing well, if its control is plainly there.
 func (r *run) following(ctx context.Context, step *task.Step, found *finding) *finding {
-	if found.Sure || found.Tied || step.Op != task.Click || len(step.In) > 0 || r.direct || r.next+1 >= len(r.outline) || r.loading() {
+	if found.Sure || found.Tied && found.Exact || step.Op != task.Click || len(step.In) > 0 || r.direct || r.next+1 >= len(r.outline) || r.loading() {
 		return nil
 	}
 	if next := r.groundOn(ctx, r.screen, r.stepAt(r.next+1)); next.Sure && next.Exact && next.Step.ID == "" {
@@ -103,4 +103,34 @@ func (r *run) runSearch(step *task.Step) *move {
 		return nil
 	}
 	return r.gap(r.screen, decide.Option{Op: task.Key, Element: field, Value: "Enter"}, "to run the search")
+}
+
+// tickFirst rewrites a click in a record as a tick of that record's box and a click outside it, when the control plainly acts on what is ticked:
+// it says so, or is disabled while nothing is. It reports whether it did.
+func (r *run) tickFirst(ctx context.Context, step *task.Step, found *finding) bool {
+	if r.direct || step.Op != task.Click || len(step.In) == 0 || len(step.Name) == 0 || found.None() < 0.7 {
+		return false
+	}
+	box, outside := r.groundOn(ctx, r.screen, &task.Step{Op: task.Check, In: step.In}), r.groundOn(ctx, r.screen, &task.Step{Op: task.Click, Name: step.Name})
+	var control *screen.Element
+	switch {
+	case outside.blocker != nil && outside.blocker.Element.Is(screen.Disabled):
+		control = outside.blocker.Element
+	case outside.Confidence > 0.5 && phrase.New(outside.option().Element.Name).Mentions(phrase.New("selected checked")):
+		control = outside.option().Element
+	}
+	if control == nil || !box.Sure || r.screen.Enclosing(control, screen.Row) != nil || othersTicked(r.screen, box.option().Element) {
+		return false
+	}
+	own := r.outline[r.next].Step
+	r.outline = slices.Replace(slices.Clone(r.outline), r.next, r.next+1,
+		item{Step: task.Step{Op: task.Check, In: own.In}}, item{Step: task.Step{Op: task.Click, Name: own.Name}})
+	return true
+}
+
+// othersTicked reports whether a command would also reach records other than box's.
+func othersTicked(s *screen.Screen, box *screen.Element) bool {
+	return box.Role != "radio" && slices.ContainsFunc(s.Elements, func(e screen.Element) bool {
+		return e.ID != box.ID && e.Role == box.Role && e.Is(screen.Checked) && s.Record(&e) != nil
+	})
 }

@@ -8,18 +8,24 @@ import (
 	"github.com/errand/errand/task"
 )
 
-// outline writes "click Edit; fill Desk" as steps. Fills take the input "it", and a bar parts guesses.
+// outline writes "click Edit; fill Desk" as steps. Fills take the input "it". A bar parts guesses, "=" leads a value and "@" a place, and "click?" is optional.
 func outline(short string) string {
 	var steps []task.Step
 	for part := range strings.SplitSeq(short, "; ") {
 		op, names, _ := strings.Cut(part, " ")
-		step := task.Step{Op: task.Op(op), Name: strings.Split(names, "|")}
+		names, place, _ := strings.Cut(names, " @ ")
+		names, value, _ := strings.Cut(names, " = ")
+		step := task.Step{Op: task.Op(strings.TrimSuffix(op, "?")), Optional: strings.HasSuffix(op, "?"), Name: guesses(names), In: guesses(place), Value: guesses(value)}
 		if step.Op == task.Fill {
 			step.Input = "it"
 		}
 		steps = append(steps, step)
 	}
 	return asJSON(steps)
+}
+
+func guesses(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '|' })
 }
 
 // at shows html only on the page at path.
@@ -38,6 +44,13 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 	)
 	results := `<form onsubmit="hits.hidden = false; return false"><input type=search aria-label=Search></form><ul><li><a href=/about>About</a></ul>` +
 		`<ul id=hits hidden><li><a href=/one>North wing</a> has D7<li><a href=/two>South wing</a> had D7</ul>` + at("/one", `<button `+does+`>Watch</button>`)
+	menu := func(name, entries string) string {
+		return `<div><button aria-haspopup=true onclick="nextSibling.hidden = !nextSibling.hidden">` + name + `</button><div hidden>` + entries + `</div></div>`
+	}
+	rows := func(cells string) string {
+		return `<table><tr><td>Ada` + strings.ReplaceAll(cells, "WHO", "ada") + `<tr><td>Bob` + strings.ReplaceAll(cells, "WHO", "bob") + `</table>`
+	}
+	const lock = `<button ` + does + `>Lock</button>`
 	for name, test := range map[string]struct{ page, steps, want string }{
 		"save under another name":    {form(`<button>Lock in</button>` + other + `Preview</button>`), "fill Desk number; click Save", "desk=D7"},
 		"button called as a link is": {`<a href=/move>Move</a><h1>Move desk</h1>` + form(`<button>OK</button>`), "fill Desk number; click Move", "desk=D7"},
@@ -56,7 +69,25 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"link under another name":    {`<a href=/new>Add a seating place</a>` + at("/new", form(save)), "click Add place; fill Desk number; click Save", "desk=D7"},
 		"link that acts":             {`<a href=/settings?id=1;action=reset>Settings</a>` + at("/settings", other+`Rebuild index</button>`), "click Rebuild index", ""},
 		"common name elsewhere":      {`<a href=/settings>Settings</a>` + at("/settings", other+`Reset</button>`), "click Reset", ""},
-		"search not run":             {results, "fill Search; click North wing; click Watch", "did"},
+		"menu known by its entry":    {menu("Tools and more", lock) + menu("Tools for staff", other+`Audit</button>`), "click Tools; click Lock", "did"},
+		"menu with a count":          {menu("3 ada", lock), "click ada; click Lock", "did"},
+		"names in two cases":         {menu("Admin", lock) + menu("admin", other+`Lock</button>`), "click Admin; click Lock", "did"},
+		"optional step in a menu":    {menu("Me", `<a href=/bin>Bin</a>`) + at("/bin", lock), "click? Bin; click Lock", "did"},
+		"place that is a link":       {`<nav><a href=/staff>Staff</a></nav>` + at("/staff", `<main>`+lock+`</main>`), "click Lock @ Staff", "did"},
+		"place that is a dialog":     {`<button onclick="box.showModal()">Preview</button>` + other + `Lock</button><dialog id=box>Looks fine` + lock + `</dialog>`, "click Preview; click Lock @ Preview", "did"},
+		"row on a record's page":     {at("/", `<a href=/ada>Ada</a>`) + at("/ada", `<table><tr><td>Bob<td>`+other+`Lock</button></table>`), "click Ada; click Lock @ Ada", ""},
+		"button for ticked rows":     {`<form data-saved=Stored oninput="go.disabled = false">` + rows(`<td><input type=checkbox name=WHO>`) + `<button id=go disabled>Lock</button></form>`, "click Lock @ Bob", "bob=on"},
+		"another row is ticked":      {`<form data-saved=Stored>` + strings.Replace(rows(`<td><input type=checkbox name=WHO>`), "name=ada", "name=ada checked", 1) + `<button>Lock selected</button></form>`, "click Lock @ Bob", ""},
+		"button for the page":        {`<form data-saved=Stored>` + rows(`<td><input type=checkbox name=WHO>`) + `<button>Lock</button></form>`, "click Lock @ Bob", ""},
+		"boxes under headings":       {`<form data-saved=Stored>` + strings.Replace(rows(`<td><input type=radio name=WHO value=r><td><input type=radio name=WHO value=w>`), "<tr>", "<tr><td>Who<td>Read<td>Write<tr>", 1) + save + `</form>`, "check Write @ Bob; click Save", "bob=w"},
+		"box in a tree":              {`<form data-saved=Stored><ul role=tree><li role=treeitem>Ada<input type=checkbox name=ada title=Show><li role=treeitem>Bob<input type=checkbox name=bob title=Show></ul>` + save + `</form>`, "check  @ Bob; click Save", "bob=on"},
+		"entries that are text": {`<p>Loud<form data-saved=Stored><label for=b>Tone</label><button id=b type=button onclick="list.hidden = false">Quiet</button><input type=hidden name=tone id=tone><ul id=list hidden><li>Quiet<li>Loud</ul>` + save +
+			`</form><script>onmouseup = e => { if (e.target.matches('li')) [tone.value, list.hidden] = [e.target.textContent, true] }</script>`, "select Tone = Loud; click Save", "tone=Loud"},
+		"submenu opened by a click": {other + `Spare</button><ul role=menu><li role=menuitem><a href=# aria-haspopup=true onclick="sub.hidden = false">File under</a></ul><div role=menu id=sub hidden><button ` + does + `>Spare</button></div>`, "click File under; click Spare", "did"},
+		"details that come late":    {`<table><tr><td><a href=/bob onclick="setTimeout(() => who.textContent = 'bob', 300); return false">Bob</a><td>B2</table><p id=who>ada</p><button onclick="send(who.textContent).then(() => say('Stored'))">Lock</button>`, "click Bob; click Lock", "bob"},
+		"best guess enabled late":   {`<button onclick="setTimeout(() => go.disabled = false, 300); say('Wait')">Pick</button><button id=go disabled ` + does + `>Lock</button>` + other + `Seal</button>`, "click Pick; click Lock|Seal", "did"},
+		"record's unmarked menu":    {`<ul>` + strings.Repeat(`<li>Ada <button>More</button>`, 2) + `<li>Bob <button onclick="parentNode.append(lock.content)">More</button></ul><template id=lock>` + lock + `</template>`, "click Lock @ Bob", "did"},
+		"search not run":            {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

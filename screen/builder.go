@@ -76,6 +76,7 @@ func (b *Builder) Screen() *Screen {
 	s.Text = b.text.String()
 	s.unshapeLoneRegions()
 	s.nameRegions()
+	s.informWrappers()
 	s.nameElements()
 	return &s
 }
@@ -130,6 +131,15 @@ func (s *Screen) unshapeLoneRegions() {
 	}
 }
 
+// informWrappers gives a control that only wraps another, as a menu's entry does its button, the state of that one.
+func (s *Screen) informWrappers() {
+	for i := len(s.Elements) - 1; i > 0; i-- {
+		if outer, inner := &s.Elements[i-1], &s.Elements[i]; inner.Start < inner.End && inner.End <= outer.End && outer.Name == inner.Name {
+			outer.State |= inner.State & (Disabled | Expandable | Expanded)
+		}
+	}
+}
+
 // nameRegions gives each heading's text to the unnamed regions that it opens.
 func (s *Screen) nameRegions() {
 	for i := range s.Regions {
@@ -168,6 +178,8 @@ func (s *Screen) nameElements() {
 		}
 		guess := cmp.Or(e.Tooltip, e.Placeholder)
 		switch {
+		case e.Is(Checkable) && s.inMatrix(i):
+			guess, e.Before, e.After = cmp.Or(guess, s.Column(e)), "", ""
 		case e.Is(Checkable) && e.Before != "" && s.labelsLead(e):
 			guess, e.After = cmp.Or(guess, e.Before), ""
 		case e.Is(Checkable):
@@ -183,6 +195,22 @@ func (s *Screen) nameElements() {
 		e.Name = cmp.Or(guess, e.Icon, strings.Join(KeyWords(e.Key), " "), e.Before, e.After)
 		e.State |= Guessed
 	}
+}
+
+// inMatrix reports whether box i is one of several in its row that have only their columns' headings to go by.
+func (s *Screen) inMatrix(i int) bool {
+	box, row := &s.Elements[i], s.Enclosing(&s.Elements[i], Row)
+	if row == nil {
+		return false
+	}
+	beside := func(j int) bool {
+		if j < row.First || j >= row.Last || s.Elements[j].Role != box.Role {
+			return false
+		}
+		between := s.Text[s.Elements[min(i, j)].End:s.Elements[max(i, j)].Start]
+		return strings.Contains(between, "\t") && !HasWords(between)
+	}
+	return (beside(i-1) || beside(i+1)) && s.Column(box) != ""
 }
 
 // labelsLead reports whether the line after a box is the next one's label, as the block that they share ends in a box and not in words.

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -123,7 +124,10 @@ func (s *Screen) Column(e *Element) string {
 		for j := i + 1; j < len(s.Regions) && s.Regions[j].Start < row.Start; j++ {
 			if head := &s.Regions[j]; head.Kind == Row {
 				cells := strings.Split(s.Text[head.Start:head.End], "\t")
-				if n := strings.Count(s.Text[row.Start:e.Start], "\t"); head.Level > 0 && n < len(cells) {
+				// A first row of plain cells heads a table as well, if it has no controls and is as wide.
+				heads := head.Level > 0 || len(cells) > 3 && len(cells) >= strings.Count(s.Text[row.Start:row.End], "\t") &&
+					!slices.ContainsFunc(s.Elements[head.First:head.Last], func(e Element) bool { return e.Role != "text" })
+				if n := strings.Count(s.Text[row.Start:e.Start], "\t"); heads && n < len(cells) {
 					return Line(cells[n], 60)
 				}
 				break

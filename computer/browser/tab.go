@@ -94,6 +94,8 @@ func (t *tab) instrument(s session) {
 	t.browser.hold.instrument(s)
 	if t.headless() {
 		send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+		// Nobody sees the icon, and a server that lacks one may answer with a page whose cookies overwrite those of the next.
+		send(s, network.SetBlockedURLs, network.SetBlockedURLsParams{URLPatterns: []*network.BlockPattern{{URLPattern: "*://*:*/favicon.ico", Block: true}}})
 	}
 }
 

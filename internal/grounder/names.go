@@ -44,6 +44,10 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 			names = append(names, strings.Join(words, " "))
 		}
 	}
+	// A form's list shows its value, and goes by its label.
+	if e.Is(screen.Expandable) && !e.IsField() && e.Before != "" && a.Screen.Enclosing(e, screen.Form) != nil && a.Screen.LeadIn(e) == e.Before {
+		names = append(names, e.Before)
+	}
 	// A picture has no spelling, so it goes by any guess that means the same.
 	if isPicture(e) {
 		icon := phrase.New(e.Icon)
@@ -63,6 +67,9 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	if label, _, helped := strings.Cut(e.Name, ": "); helped {
 		names = append(names, label)
 	}
+	if label, repeats := strings.CutSuffix(e.Name, e.Placeholder); repeats && label != "" && label != e.Name {
+		names = append(names, label)
+	}
 	if e.Is(screen.Guessed) || e.Name == e.Placeholder || e.Name == e.Tooltip {
 		if lead := a.Screen.LeadIn(e); lead != "" && lead != e.Name {
 			names = append(names, lead)
@@ -71,8 +78,11 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	return names
 }
 
-// withoutCount drops the count from a tab such as "Issues 3", whose address begins like the name and lacks the number.
+// withoutCount drops the count from a menu, or from a tab such as "Issues 3" whose address begins like the name and lacks the number.
 func withoutCount(e *screen.Element) string {
+	if count, name, _ := strings.Cut(e.Name, " "); e.Is(screen.Expandable) && name != "" && len(count) < 3 && strings.Trim(count, "0123456789") == "" {
+		return name
+	}
 	name, page := strings.TrimRight(e.Name, "0123456789() "), lastSegment(e.Href)
 	if name != e.Name && e.Navigates() && len(name) > 2 && len(page) > 2 && strings.EqualFold(name[:3], page[:3]) && !strings.ContainsAny(page, "0123456789") {
 		return name

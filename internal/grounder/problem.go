@@ -67,6 +67,13 @@ func Analyse(q *decide.Question) *Problem {
 	if slices.ContainsFunc(p.Rows, func(row Row) bool { return row.X[ownText] > 0 }) && q.Step.Op == task.Click && a.role == "" {
 		p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool { return row.X[ownText] == 0 && isPicture(row.option.Element) })
 	}
+	// With no name, text goes where the last click has put the keyboard.
+	if at := slices.IndexFunc(p.Rows, func(row Row) bool { return row.X[focused] > 0 }); at >= 0 && len(a.guesses) == 0 && q.Step.Nth == 0 && len(q.Step.In) == 0 && a.last != nil && !a.Edited[a.Last] {
+		if e := p.Rows[at].option.Element; e == a.last || a.Fresh[e.ID] {
+			p.Rows = p.Rows[at : at+1]
+			p.Rows[0].X[inSearch] = 0
+		}
+	}
 	p.closestFit()
 	p.mergeEquivalents()
 	if q.Step.Nth != 0 {
@@ -195,6 +202,9 @@ func (a *analysis) exactFirst() []int {
 	narrow(func(e *screen.Element) bool { return !e.Is(screen.Draggable) || !e.Is(screen.Unmarked) })
 	narrow(func(e *screen.Element) bool { return e.HasRole(a.role) })
 	narrow(func(e *screen.Element) bool { return !e.Is(screen.Guessed) || !e.Is(screen.Checkable) })
+	if a.Step.Op == task.Click {
+		narrow(func(e *screen.Element) bool { return !e.Is(screen.Guessed) || e.Name != e.Before && e.Name != e.After })
+	}
 	narrow(func(e *screen.Element) bool { return !a.leadsHere(e) || a.Screen.Record(e) != nil })
 	narrow(func(e *screen.Element) bool { return !isPicture(e) || len(a.Step.In) > 0 || a.Step.Nth != 0 })
 	if a.Step.Op == task.Key {
@@ -205,6 +215,12 @@ func (a *analysis) exactFirst() []int {
 		narrow(func(e *screen.Element) bool {
 			return bare(e.Name) == spelt || bare(a.Screen.Caption(e)) == spelt || bare(withoutCount(e)) == spelt
 		})
+	}
+	if a.Step.Op == task.Click {
+		// "Admin" is the menu and "admin" the user, but a link that is called so in another case is as likely as a button that is not.
+		if role := a.Options[exacts[0]].Element.Role; !slices.ContainsFunc(exacts, func(i int) bool { return a.Options[i].Element.Role != role }) {
+			narrow(func(e *screen.Element) bool { return strings.Contains(e.Name, a.Step.Name[first]) })
+		}
 	}
 	if guess := a.Step.Name[first]; strings.HasSuffix(guess, "...") || screen.Undoubled(guess) != guess {
 		narrow(func(e *screen.Element) bool { return e.Name == guess })

@@ -77,6 +77,8 @@ func appendFill(list []decide.Option, e *screen.Element, text string, choices *c
 		return append(list, decide.Option{Op: task.Click, Element: e, Value: text, Opens: true})
 	case e.Is(screen.Editable), e.Is(screen.ReadOnly) && e.Role != "combobox":
 		return append(list, decide.Option{Op: task.Fill, Element: e, Value: text})
+	case text == "" && e.Is(screen.Checkable) && e.Role != "radio":
+		return append(list, decide.Option{Op: task.Uncheck, Element: e})
 	case e.Type == "file":
 		return append(list, decide.Option{Op: task.Upload, Element: e, Value: text})
 	case e.Type == "select" || e.Role == "combobox" || e.Role == "radio" || e.Is(screen.Checkable) && choices.toggles():

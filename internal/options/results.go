@@ -11,7 +11,8 @@ var searchWord = phrase.New("search")
 
 // IsSearchBox reports whether a field takes a query, and not something to store.
 func IsSearchBox(s *screen.Screen, e *screen.Element) bool {
-	return e.Role == "searchbox" || s.Enclosing(e, "search") != nil || e.Is(screen.Editable) && e.Type != "multiline" && phrase.New(e.Name+" "+e.Placeholder).Says(searchWord)
+	return e.Role == "searchbox" || s.Enclosing(e, "search") != nil || e.Is(screen.Editable) && e.Type != "multiline" && phrase.New(e.Name+" "+e.Placeholder).Says(searchWord) ||
+		e.Is(screen.Guessed) && e.Type == "text" && phrase.Of(screen.KeyWords(e.Key)).Says(searchWord)
 }
 
 // Results returns the main link of each result of a search. The results are the

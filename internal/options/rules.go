@@ -136,16 +136,34 @@ func (j *judge) in(e *screen.Element, places task.Guesses) bool {
 	})
 }
 
+// IsCalled reports whether e has exactly one of a step's names, or the step has none.
+func IsCalled(step *task.Step, e *screen.Element) bool {
+	return len(step.Name) == 0 || slices.ContainsFunc(step.Name, func(name string) bool { return phrase.Equal(name, e.Name) })
+}
+
+// BetterGuess returns a disabled control that has an earlier one of a step's names than chosen has, or nil. It may be about to be enabled.
+func BetterGuess(step *task.Step, chosen decide.Option, withheld []Withheld) *Withheld {
+	for _, name := range step.Name {
+		if phrase.Equal(name, chosen.Element.Name) {
+			break
+		}
+		for i, w := range withheld {
+			if e := w.Element; e.Is(screen.Disabled) && !e.Is(screen.Behind|screen.Concealed) && e.Role == chosen.Element.Role && phrase.Equal(name, e.Name) {
+				return &withheld[i]
+			}
+		}
+	}
+	return nil
+}
+
 // Named returns a control that a step names exactly but cannot use: one that is
 // withheld, or a list that lacks the entry. It returns nil if there is none.
 func Named(s *screen.Screen, step *task.Step, offered []decide.Option, withheld []Withheld) *Withheld {
-	named := func(e *screen.Element) bool {
-		return slices.ContainsFunc(step.Name, func(name string) bool { return phrase.Equal(name, e.Name) })
-	}
+	named := func(e *screen.Element) bool { return len(step.Name) > 0 && IsCalled(step, e) }
 	var behind *Withheld
 	for i := range withheld {
 		w := &withheld[i]
-		entry := step.Op == task.Select && !w.Opens && !w.Partial && (len(step.Name) == 0 || w.Op != task.Select)
+		entry := step.Op == task.Select && w.Op != task.Fill && !w.Opens && !w.Partial && (len(step.Name) == 0 || w.Op != task.Select)
 		itsRow := len(step.Name) == 0 && w.Fit.Region != nil && w.Fit.Region.Shape != ""
 		switch {
 		case !named(w.Element) && !entry && !itsRow:

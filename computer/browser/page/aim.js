@@ -27,7 +27,11 @@ const looksLikeRow = el => el.childElementCount > 1 && repeatedShape(el) !== '' 
 
 /** The elements that a click on el may land on: for a decorated box or field, its label or wrapper too. @param {Element} el */
 function surfacesOf(el) {
-  if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement)) return [el];
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement)) {
+    // A menu's entry may be wider than the link in it, which alone takes the click.
+    const inner = el.firstElementChild;
+    return inner && isControl(inner) && sameControl(el, inner) ? [inner, el] : [el];
+  }
   const wrapper = el.parentElement;
   const decorated = wrapper && wrapper.querySelectorAll('input, select, textarea, button, a').length === 1 && wrapper.getBoundingClientRect().height < 60;
   const transparent = getComputedStyle(el).opacity === '0';

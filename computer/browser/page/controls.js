@@ -124,7 +124,7 @@ export const choicesOf = select => [...select.options].filter(option => !option.
 /** @param {HTMLInputElement | HTMLTextAreaElement} field @param {Facts} facts */
 function addField(field, facts) {
   if (field instanceof HTMLInputElement) {
-    if (BUTTON_TYPES.has(field.type)) {
+    if (BUTTON_TYPES.has(field.type) || facts.role === 'button' && field.type === 'text') {
       if (field.form && (field.type === 'submit' || field.type === 'image')) facts.state |= State.Submits;
       return;
     }

@@ -53,6 +53,9 @@ export const isEditingHost = el => el instanceof HTMLElement && el.isContentEdit
 /** @param {Element} el */
 export const isControl = el => controlRole(el, el.localName, writtenRole(el)) !== '' || isEditingHost(el);
 
+/** Reports whether a control is also a record, with a box or buttons of its own. @param {Element} el @param {string} role */
+export const holdsControls = (el, role) => (role === 'treeitem' || role === 'option') && el.querySelector('input, button, [role=checkbox], [role=switch]') !== null;
+
 /** Returns the kind of region an element is by its markup, or ''. @param {string} tag @param {string} written */
 export function regionKind(tag, written) {
   const role = written && (ROLE_ALIASES[written] ?? written);

@@ -26,3 +26,6 @@ export const onlyAnnounces = (el, style) => el.matches('[aria-live], [role=statu
 /** Reports whether a link is only a place for a script to put the keyboard. @param {Element} link */
 export const onlyHoldsFocus = link => link.getAttribute('tabindex') === '-1' && !link.firstElementChild && !link.textContent?.trim() &&
   link.getBoundingClientRect().width <= 1;
+
+/** Reports whether a field only keeps the value of a widget that is drawn in its place. @param {Element} field */
+export const onlyHoldsValue = field => field.matches('[tabindex="-1"]:is([type=text], :not([type]))') && field.getBoundingClientRect().width <= 1;

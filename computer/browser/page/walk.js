@@ -10,9 +10,9 @@ import {isTitleBar, startsLayer} from './layers.js';
 import {labelsOf} from './names.js';
 import {mayOpenOnHover, openerOf} from './openers.js';
 import {isBusy, ownsText, regionRecord} from './regions.js';
-import {controlRole, isEditingHost, regionKind, setOf, writtenRole} from './roles.js';
+import {controlRole, holdsControls, isEditingHost, regionKind, setOf, writtenRole} from './roles.js';
 import {maySeal} from './sealed.js';
-import {onlyAnnounces, onlyHoldsFocus, outOfReach} from './sight.js';
+import {onlyAnnounces, onlyHoldsFocus, onlyHoldsValue, outOfReach} from './sight.js';
 import {invitesClicks, listening, listsEntries, looksClickable, unmarkedRole} from './unmarked.js';
 
 /** @typedef {import('./controls.js').Control} Control */
@@ -215,7 +215,7 @@ export class Walk {
       this.loading ||= !context.mute && !context.state && isBusy(el, written);
     }
     if (tag === 'iframe' || tag === 'frame' || tag === 'embed' || tag === 'object' && /** @type {HTMLObjectElement} */ (el).contentWindow) return this.#frame(el, context);
-    if (tag === 'a' && !context.state && onlyHoldsFocus(el)) return;
+    if (!context.state && (tag === 'a' && onlyHoldsFocus(el) || tag === 'input' && onlyHoldsValue(el))) return;
     if (tag === 'pre') context = {...context, preformatted: true};
     const cell = display === 'table-cell' || written === 'cell' || written === 'gridcell' || written === 'columnheader';
     const gap = cell || display === 'inline' || display === 'contents' ? '' : inline ? ' ' : '\n';
@@ -223,7 +223,7 @@ export class Walk {
 
     const editor = this.#editors.has(el) || (!bare || tag === 'body') && isEditingHost(el);
     const role = controlRole(el, tag, written) || (editor ? 'textbox' : '');
-    const kind = role ? '' : tag === 'img' && el.getAttribute('alt') ? 'img' : regionKind(tag, written);
+    const kind = role ? holdsControls(el, role) ? 'listitem' : '' : tag === 'img' && el.getAttribute('alt') ? 'img' : regionKind(tag, written);
     const groups = kind !== '' || !role && !context.inControl && el.firstElementChild !== null && (!cell || el.childElementCount > 1) && tag !== 'tbody' && tag !== 'body' && display !== 'inline';
     const opens = groups ? this.#emit('') : -1, controlsBefore = this.controls.length, writtenBefore = this.#written;
     if (scrolls && !role) {

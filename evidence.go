@@ -60,6 +60,10 @@ func (r *run) noteAction(m *move, before *screen.Screen, effect task.Effect) {
 			r.opened = e.ID
 		}
 	}
+	// An open list shows every entry, so a choice is judged against the screen from before it opened. It is an edit of the list's field.
+	if r.try.list != nil && m.completes && r.screen != nil && m.Element != nil && r.screen.Element(m.Element.ID) == nil {
+		before, r.last, r.edited[r.try.opener] = r.try.list, r.try.opener, true
+	}
 	r.note(m, before, effect, r.activity)
 	if other := r.waiting; other != nil && other != r {
 		other.witness(m, before, effect, r.activity)

@@ -153,7 +153,7 @@ func (r *run) followUp(ctx context.Context, typed *move) error {
 	} else if len(matches) > 1 {
 		// Leave the choice to the usual hand-back.
 		r.outline = slices.Insert(r.outline, r.next, item{Step: task.Step{Op: task.Select, Input: typed.Input}})
-		r.try.list = typed.screen
+		r.try.list, r.try.opener = typed.screen, field.ID
 	} else if pick := r.gap(r.screen, decide.Option{Op: task.Click, Element: matches[0], Value: matches[0].Name}, "the matching suggestion"); pick != nil {
 		if err := r.perform(ctx, pick); err != nil {
 			return err
@@ -168,12 +168,16 @@ func (r *run) followUp(ctx context.Context, typed *move) error {
 }
 
 // openSubmenu clicks a menu's entry after all, if pointing at it has brought up nothing.
-func (r *run) openSubmenu(ctx context.Context, hover *move) error {
+func (r *run) openSubmenu(ctx context.Context, hover *move, effect task.Effect) error {
 	unfolded := func() bool {
 		fresh := screen.FreshSince(hover.screen, r.screen)
 		return slices.ContainsFunc(r.screen.Elements, func(e screen.Element) bool { return fresh[e.ID] && r.screen.Enclosing(&e, "menu") != nil })
 	}
-	if shown, err := r.watch(ctx, effectCap, unfolded); shown || err != nil {
+	patience := effectCap
+	if effect == task.NoChange {
+		patience = 0 // That has been waited for already.
+	}
+	if shown, err := r.watch(ctx, patience, unfolded); shown || err != nil {
 		return err
 	}
 	if click := r.gap(r.screen, decide.Option{Op: task.Click, Element: r.screen.Element(hover.Element.ID)}, "to open its menu"); click != nil {

@@ -109,7 +109,7 @@ func (r *run) optionsFor(s *screen.Screen, step *task.Step) []decide.Option {
 	}
 	fresh := screen.FreshSince(r.try.list, s)
 	// Some lists never leave the page once drawn. Their entries follow the field, with no other in between.
-	opener := slices.IndexFunc(s.Elements, func(e screen.Element) bool { return e.ID == r.last && e.Role == "combobox" })
+	opener := slices.IndexFunc(s.Elements, func(e screen.Element) bool { return e.ID == r.try.opener && e.Role == "combobox" })
 	own := map[string]bool{}
 	for i := opener + 1; opener >= 0 && i < len(s.Elements) && (s.Elements[i].Is(screen.Unmarked) || s.Elements[i].Role == "pane"); i++ {
 		own[s.Elements[i].ID] = true

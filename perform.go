@@ -191,7 +191,7 @@ func (r *run) send(ctx context.Context, m *move, pass *gate.Pass) error {
 		}
 	}
 	if m.Op == task.Hover && m.completes && !r.open && r.outline[r.next-1].Op == task.Click {
-		if err := r.openSubmenu(ctx, m); err != nil {
+		if err := r.openSubmenu(ctx, m, effect); err != nil {
 			return err
 		}
 	}
@@ -211,7 +211,7 @@ func (r *run) took(m *move, effect task.Effect) {
 	}
 	r.tapeMove(m, effect)
 	if m.Opens {
-		r.try.list = m.screen
+		r.try.list, r.try.opener = m.screen, m.Element.ID
 	}
 	// An edit that the field threw away is still to be made.
 	if !m.completes || m.Op.Edits() && effect == task.NoChange {

@@ -52,8 +52,9 @@ type attempt struct {
 	tried map[string]bool
 	// places holds the ids of the tabs and sections that are still to be searched.
 	places []string
-	// list is the screen from before the step's list was opened, once it has been.
-	list *screen.Screen
+	// list is the screen from before the step's list was opened, once it has been, and opener the id of its field.
+	list   *screen.Screen
+	opener string
 	// recalled is set once the recording has failed to find the step's control.
 	recalled bool
 	// standIn is set once the planner has chosen a control that the step does not name.

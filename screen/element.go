@@ -20,6 +20,8 @@ type Element struct {
 	Placeholder string `json:"placeholder,omitempty"`
 	// Icon holds the words its picture is known by, such as "trash" or "arrow up".
 	Icon string `json:"icon,omitempty"`
+	// Badge is a count that is drawn beside its name, and is part of Name.
+	Badge string `json:"badge,omitempty"`
 	// Key is the author's own name for it: its name and id attributes.
 	Key string `json:"key,omitempty"`
 	// Href is where a link leads, as written.

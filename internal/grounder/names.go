@@ -44,6 +44,10 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 			names = append(names, strings.Join(words, " "))
 		}
 	}
+	// A list with no label asks its question as its value.
+	if e.Role == "combobox" && e.Is(screen.Guessed) && !e.Is(screen.Editable) && e.Value != "" {
+		names = append(names, e.Value)
+	}
 	// A form's list shows its value, and goes by its label.
 	if e.Is(screen.Expandable) && !e.IsField() && e.Before != "" && a.Screen.Enclosing(e, screen.Form) != nil && a.Screen.LeadIn(e) == e.Before {
 		names = append(names, e.Before)
@@ -78,10 +82,12 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	return names
 }
 
-// withoutCount drops the count from a menu, or from a tab such as "Issues 3" whose address begins like the name and lacks the number.
+// withoutCount drops a badge from a name, or the count from a tab such as "Issues 3" whose address begins like the name and lacks the number.
 func withoutCount(e *screen.Element) string {
-	if count, name, _ := strings.Cut(e.Name, " "); e.Is(screen.Expandable) && name != "" && len(count) < 3 && strings.Trim(count, "0123456789") == "" {
-		return name
+	for _, cut := range []func(string, string) (string, bool){strings.CutSuffix, strings.CutPrefix} {
+		if name, found := cut(e.Name, e.Badge); found && e.Badge != "" && screen.HasWords(name) {
+			return strings.TrimSpace(name)
+		}
 	}
 	name, page := strings.TrimRight(e.Name, "0123456789() "), lastSegment(e.Href)
 	if name != e.Name && e.Navigates() && len(name) > 2 && len(page) > 2 && strings.EqualFold(name[:3], page[:3]) && !strings.ContainsAny(page, "0123456789") {

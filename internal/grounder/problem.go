@@ -74,6 +74,7 @@ func Analyse(q *decide.Question) *Problem {
 			p.Rows[0].X[inSearch] = 0
 		}
 	}
+	p.dropFallbacksInMenus()
 	p.closestFit()
 	p.mergeEquivalents()
 	if q.Step.Nth != 0 {
@@ -117,6 +118,20 @@ func (a *analysis) rival(chosen *decide.Option) int {
 			return match.SenseRecall == 1 && !match.Widens && !match.Misspelt && !match.Opposed && (astray || !e.Navigates())
 		})
 	})
+}
+
+// dropFallbacksInMenus drops the site's own menus where they have only a later guess, and the page's content has an earlier one.
+func (p *Problem) dropFallbacksInMenus() {
+	inMenu := func(row Row) bool {
+		return row.X[fresh] == 0 && p.screen.Enclosing(row.option.Element, "navigation", "menu", "menubar", "banner") != nil
+	}
+	earliest := task.MaxGuesses
+	for _, row := range p.Rows {
+		if row.tier == tierExact && !inMenu(row) {
+			earliest = min(earliest, row.guess)
+		}
+	}
+	p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool { return row.guess > earliest && inMenu(row) })
 }
 
 // markRepeated marks a control that every record has, when one of that name also

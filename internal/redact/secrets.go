@@ -72,7 +72,7 @@ func (s *Secrets) Screen(shown *screen.Screen) *screen.Screen {
 		scrub(&clean.Regions[i].Name, &clean.Regions[i].URL)
 	}
 	for e := range clean.All() {
-		scrub(&e.Name, &e.Value, &e.Before, &e.After, &e.Tooltip, &e.Placeholder, &e.Href, &e.Key)
+		scrub(&e.Name, &e.Value, &e.Before, &e.After, &e.Tooltip, &e.Placeholder, &e.Badge, &e.Href, &e.Key)
 		e.Choices = slices.Clone(e.Choices)
 		for i := range e.Choices {
 			scrub(&e.Choices[i])

@@ -43,6 +43,11 @@ function iconWords(names) {
   return [...new Set(words)].filter(word => !STYLE_WORDS.has(word)).slice(0, 5).join(' ');
 }
 
+const BADGES = '[class*=badge i], [class*=count i], [class*=pill i], [class~=label], [class~=num], [class~=number], sup';
+
+/** Returns the count that a control shows in a badge, or ''. @param {Element} el */
+export const badgeOf = el => [...el.querySelectorAll(BADGES)].map(badge => tidy(badge.textContent)).find(text => /^\(?[\d.,]+[k+]?\)?$/.test(text)) ?? '';
+
 const TOOLTIP_ATTRIBUTES = ['title', 'data-original-title', 'data-bs-original-title', 'data-bs-title', 'data-tooltip',
   'data-tooltip-content', 'data-tippy-content', 'data-tip', 'data-title', 'tooltip'];
 

@@ -1,5 +1,5 @@
 // The facts reported about one control.
-import {iconOf, looksOf, tooltipOf} from './clues.js';
+import {badgeOf, iconOf, looksOf, tooltipOf} from './clues.js';
 import {classesOf, hasWords, idOf, tidy} from './dom.js';
 import {editorText} from './editors.js';
 import {labelsOf, nameOf, referencedBy} from './names.js';
@@ -31,7 +31,7 @@ export const State = Object.freeze({
 /**
  * The fields of screen.Element.
  * @typedef {{id: string, role: string, name: string, state: number, value?: string, tooltip?: string, placeholder?: string,
- *   icon?: string, key?: string, href?: string, type?: string, choices?: string[], opener?: string}} Facts
+ *   icon?: string, badge?: string, key?: string, href?: string, type?: string, choices?: string[], opener?: string}} Facts
  */
 
 const LONGEST_NAME = 300, LONGEST_VALUE = 200_000, MOST_CHOICES = 10_000;
@@ -51,6 +51,7 @@ export function describe(control, focused) {
   // A label that is hidden names nothing, but is the best clue there is.
   if (!facts.name) facts.tooltip ??= shorten(tidy((labelsOf(subject)[0] ?? termOf(subject))?.textContent), LONGEST_NAME) || undefined;
   if (el.firstElementChild || el.hasAttribute('class') || el.hasAttribute('src')) facts.icon = iconOf(el) || undefined;
+  if (el.firstElementChild && /^\d|[\d)k+]$/.test(facts.name)) facts.badge = badgeOf(el) || undefined;
   if (!facts.icon && !facts.tooltip && role === 'button' && !hasWords(facts.name)) facts.icon = looksOf(el) || undefined;
   if (subject.matches(':disabled')) facts.state |= State.Disabled;
 

@@ -36,11 +36,13 @@ func (c *cursor) contrast() bool {
 	return c.take("not|rather than|instead of") && !c.breaksAt(0) && !c.sees("yet|now|before|if|when") && c.skipRemark()
 }
 
-// isPositionRemark reports whether the words only say where to look, as in "top right".
+var iconWords = newSet("icon button three vertical dots")
+
+// isPositionRemark reports whether the words only say where to look, as in "three dots, top right".
 func isPositionRemark(words []token) bool {
 	return slices.ContainsFunc(words, func(t token) bool { return positions[t.lower] }) &&
 		!slices.ContainsFunc(words, func(t token) bool {
-			return t.capitalised() || !positions[t.lower] && !prepositions[t.lower] && !determiners[t.lower] && nouns[t.lower].class != vague && !furniture[t.lower]
+			return t.capitalised() || t.kind != comma && !iconWords[t.lower] && !looks[t.lower] && symbolNames[t.lower] == nil && !positions[t.lower] && !prepositions[t.lower] && !determiners[t.lower] && nouns[t.lower].class != vague && !furniture[t.lower]
 		})
 }
 

@@ -59,6 +59,9 @@ func (r *reader) searchFor(query phrase, usual ...string) bool {
 	if hasField && into.class == unclassed && into.quoted {
 		return false // `search Users for "ann"` has its query last
 	}
+	if len(query.places) == 1 && query.places[0].pronoun && r.last().Op == task.Click {
+		return r.put(phrase{}, query, task.Fill) // A list that was opened narrows as one types.
+	}
 	if !hasField {
 		into = namedField(usual...)
 	}

@@ -38,10 +38,11 @@ func (r *reader) tick(op task.Op, p phrase) bool {
 	case len(p.name) == 0, !p.named && p.determined && !p.class.isControl():
 		return false
 	}
+	ok := r.emit(step, p.places)
 	if p.named {
 		r.subject = p
 	}
-	return r.emit(step, p.places)
+	return ok
 }
 
 func (p phrase) isRow() bool { return p.nounText == "row" || p.nounText == "rows" }
@@ -56,7 +57,21 @@ func (r *reader) state() (task.Op, bool) {
 
 // turn reads "turn X off", and "switch X to Y".
 func (r *reader) turn() bool {
-	start := r.at
+	if r.attempt(func() bool { return r.list(r.flip) }) {
+		return true
+	}
+	switch {
+	case r.peek(-1).lower == "toggle":
+		return pointing(task.Click)(r)
+	case r.take("from"): // "switch from the Overview tab to the Logs tab"
+		_, ok := r.phrase("to")
+		return ok && r.take("to") && r.open()
+	}
+	return r.set()
+}
+
+// flip reads a switch and the state that it is to have.
+func (r *reader) flip() bool {
 	if p, ok := r.phrase("on|off|to|back"); ok {
 		for len(p.places) < maxPlaces && !r.breaksAt(1) {
 			at, found := r.place(placeWords, "on|off|to|back")
@@ -70,10 +85,7 @@ func (r *reader) turn() bool {
 			return r.tick(op, p)
 		}
 	}
-	if r.at = start; r.peek(-1).lower == "toggle" {
-		return pointing(task.Click)(r)
-	}
-	return r.set()
+	return false
 }
 
 // ensure reads "make sure X is ticked" and "ensure X is set to Y".
@@ -104,6 +116,12 @@ func (r *reader) choose() bool {
 		ok = ok && r.choice(p)
 	}
 	return ok
+}
+
+// insert reads "insert X from the Y menu".
+func (r *reader) insert() bool {
+	p, ok := r.target("", "")
+	return ok && p.named && len(p.places) > 0 && (p.places[0].class == opener || p.places[0].class == chooser) && r.choice(p)
 }
 
 // suggestion reads "take the suggestion Ada" and "pick it from the suggestions".
@@ -140,12 +158,19 @@ func (r *reader) suggestion() bool {
 // choice emits the step for one thing that is chosen.
 func (r *reader) choice(p phrase) bool {
 	switch {
+	case p.named && (r.inField() || len(p.places) > 0 && p.places[0].class == chooser) && p.class != toggle:
+		if !p.determined { // An entry may end in any noun: "Main menu".
+			p.name = guesses(append([]string{p.text}, p.name...)...)
+		}
 	case p.class == toggle || p.isRow() || p.nounText == "box" || p.nounText == "boxes":
 		return r.tick(task.Check, p)
-	case p.pronoun || p.class == opener || p.class == control && p.role != "":
+	case p.pronoun || p.class == opener || p.class == field && p.determined || p.class == control && p.role != "":
 		return r.click(task.Click, p)
 	}
 	from, hasField := r.holder(&p)
+	if !from.named && (from.text == "options" || from.text == "choices") {
+		from = phrase{}
+	}
 	step := from.fillStep()
 	step.Op = task.Select
 	switch input := r.inputMeant(p); {
@@ -166,10 +191,11 @@ func (r *reader) choice(p phrase) bool {
 			step.Value = guesses(append(step.Value, entry)...) // "choose Host db.local"
 		}
 	}
+	ok := r.emit(step, p.places)
 	if p.named {
 		r.subject, r.subject.opened = p, true
 	}
-	return r.emit(step, p.places)
+	return ok
 }
 
 // isIdentifier reports whether text is one word that is written like "db.local", and so is no part of a label.

@@ -40,7 +40,7 @@ func (r *reader) skipConnectives() {
 			r.scope = nil
 		case t.capitalised() && r.sees("next|first") && (!r.startsSentence() || r.match(1, ",") == 0 && r.verbAt(1) == nil):
 			return // a label
-		case r.sees("you should see"):
+		case r.sees("you should see|next to|there is"):
 			return
 		case !r.take(fillers + "|from there|followed by|thanks|thank you|do the following|steps :|note :|task :|goal :"):
 			return
@@ -76,13 +76,14 @@ func (r *reader) clauseEnd(first int) bool {
 	for steps := r.drafts[first:]; ; {
 		switch {
 		case r.take("please|first|again|once|too|as well|when done|when finished|when you are done|when you're done|when you're finished|there|here|afterwards|afterward"):
+		case r.last().Op.Edits() && !r.sees("instead of") && r.take("instead"):
 		case r.last().Op.Edits() && r.attempt(r.instrument):
 		case r.last().Op == task.Fill && r.attempt(r.fromInputs):
 		case r.attempt(r.ifItAppears), r.attempt(func() bool { return r.take(",") && r.ifItAppears() && r.match(0, ".|, then|then") > 0 }):
 			for i := range steps {
 				steps[i].Optional = true
 			}
-		case (r.last().Op == task.Check || r.last().Op == task.Uncheck) && r.attempt(r.unlessAlready):
+		case (r.last().Op == task.Check || r.last().Op == task.Uncheck || r.last().Role == "tab") && r.attempt(r.unlessAlready):
 		case r.attempt(r.purpose):
 		case r.attempt(func() bool { r.take(", but|but|,"); return r.contrast() }):
 		case len(steps) == 1 && (r.sees("twice") || r.match(1, "times") > 0):
@@ -132,10 +133,10 @@ func (r *reader) ifItAppears() bool {
 	return r.take(appears)
 }
 
-// unlessAlready reads a condition that ticking a box meets by itself.
+// unlessAlready reads a condition that ticking a box or opening a tab meets by itself.
 func (r *reader) unlessAlready() bool {
 	ok := r.take("if it is not|if it isn't|if it's not|if not|unless it is|unless") && r.take("already")
-	r.take("ticked|checked|enabled|selected|on|set")
+	r.take("ticked|checked|enabled|selected|on|set|open|active|showing")
 	return ok
 }
 

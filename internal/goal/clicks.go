@@ -14,6 +14,8 @@ func pointing(op task.Op) func(*reader) bool {
 	}
 }
 
+var nowhere = newSet("outside away elsewhere anywhere")
+
 // click emits a step of the pointer, unless the phrase only describes its control.
 func (r *reader) click(op task.Op, p phrase) bool {
 	if p.pronoun {
@@ -23,12 +25,16 @@ func (r *reader) click(op task.Op, p phrase) bool {
 	}
 	step := p.step(op)
 	switch {
+	case !p.named && nowhere[p.text]:
+		return false
 	case p.named, len(p.name) > 0 && (!p.determined || p.class.isControl() || p.class == section):
 	case p.class == unclassed && len(p.name) > 0 && !strings.Contains(p.text, " ") && len(p.places) == 0: // "the logo"
 	case p.class == unclassed && symbolNames[p.text] != nil:
 	case len(p.name) == 0 && step.Role != "":
 	case len(p.name) == 0 && p.nth != 0 && p.nounText != "":
-		step.Name = guesses(p.nounText)
+		if step.Name = guesses(p.nounText); p.nounText == "hit" || p.nounText == "match" {
+			step.Name = guesses("result")
+		}
 	case p.class == record && len(r.subject.name) > 0 && len(p.name) == 0:
 		step.Name, r.scope = r.subject.name, nil
 	case p.nounText == "menu" || !p.determined && p.nounText != "":
@@ -122,7 +128,7 @@ func (r *reader) open() bool {
 }
 
 func (r *reader) choiceFollows() bool {
-	return r.match(r.match(0, ", and|, then|and then|and|,|then"), "select|choose|pick") > 0
+	return r.match(r.match(0, ", and|, then|and then|and|,|then"), "select|choose|pick|set it|change it|switch it") > 0
 }
 
 // through reads "with its Show link", which names the control that opens p.
@@ -160,8 +166,17 @@ func (r *reader) expand() bool {
 // use reads "use New > Folder", "use the box to enter X" and "use X as the title".
 func (r *reader) use() bool {
 	p, ok := r.target("", "as")
+	if p.named && p.class == unclassed && r.sees("to select|to choose|to pick") {
+		p.class = chooser
+	}
 	if ok && (p.class == field || p.class == chooser) {
-		return r.take("to") && r.enter(place{"in", p}) && r.command()
+		if !r.take("to") || !r.enter(place{"in", p}) {
+			return false
+		}
+		if p.class == chooser && r.take("go to|jump to|switch to|change to|open") {
+			return r.choose()
+		}
+		return r.command()
 	}
 	if !p.class.isControl() {
 		if into, isValue := r.holder(&p); isValue {
@@ -187,7 +202,7 @@ func (r *reader) find() bool {
 			return true
 		}
 	}
-	if len(r.scope) > 0 && r.scope[0].class == field {
+	if r.inField() {
 		return r.search()
 	}
 	p, ok := r.target("", "")
@@ -252,7 +267,9 @@ func (r *reader) commit() bool {
 		if !ok || p.named || len(p.places) > 0 || len(r.drafts) == 0 || !r.last().Op.Edits() && p.class != entity && p.class != record {
 			return false
 		}
-		thing = p.text
+		if thing = p.text; label.lower == "apply" && strings.Contains(strings.TrimPrefix(thing, "new "), " ") {
+			return false // "apply the admin role"
+		}
 	}
 	if r.take("with|using|via") {
 		return r.press()

@@ -36,6 +36,11 @@ func (r *reader) confirm() bool {
 	return r.answer(guesses("OK", "Yes", "Confirm", "Accept", "Continue", r.openedBy())...)
 }
 
+// answerWith reads "answer Yes in the confirmation", after a click that may have asked.
+func (r *reader) answerWith() bool {
+	return r.last().Op == task.Click && r.sees("yes|no|ok") && r.press()
+}
+
 func (r *reader) openedBy() string {
 	if last := r.last(); last.Op == task.Click {
 		return last.Name.First()

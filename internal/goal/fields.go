@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errand/errand/screen"
 	"github.com/errand/errand/task"
 )
 
@@ -73,7 +72,12 @@ func (r *reader) assignment() bool {
 	if v := r.verbAhead(); v != nil && (!r.peek(0).capitalised() || r.match(0, "set|change|enter|fill|select|choose") > 0 || !r.isLabelAhead()) && r.peek(1).kind != colon {
 		return false
 	}
+	opening := r.match(-1, ".|,") > 0 && len(r.drafts) > 0
 	into, ok := r.phrase("")
+	if ok && opening && r.sees(">") && r.inputWritten(r.peek(1).text) != "" && r.match(2, ".|,") > 0 && !strings.HasSuffix(into.text, "s") {
+		r.at++ // "Email > {email}", where "Users > {name}" is a path
+		return r.valueFor(into, task.Fill)
+	}
 	if !ok || into.determined && !into.named || into.pronoun || !r.take(":") || r.verbAhead() != nil && (r.peek(0).plain() || !r.isLabelAhead()) {
 		return false
 	}
@@ -93,7 +97,9 @@ func (r *reader) statedValue() bool {
 		return r.inputMeant(into) != "" && r.enterText()
 	}
 	const stated = "should be changed to|should be set to|should be|should read|should say|must be|gets|becomes"
-	return ok && !into.pronoun && r.take(stated) && r.inputWritten(r.peek(0).text) != "" && r.valueFor(into, task.Fill)
+	// After a form is sent, or at the end, "is" tells what the screen says.
+	telling := !into.named || isAction(firstWord(r.openedBy())) || r.at+3 >= len(r.tokens)
+	return ok && !into.pronoun && (r.take(stated) || !telling && r.take("is")) && r.inputWritten(r.peek(0).text) != "" && r.valueFor(into, task.Fill)
 }
 
 // fields reads a list of fields, each with or without a value. A value follows one of the links.
@@ -102,7 +108,7 @@ func (r *reader) fields(links string, fallback task.Op, accept func(phrase) bool
 	r.take(":")
 	ok := r.list(func() bool {
 		r.attempt(func() bool {
-			return r.take("the") && r.take("contents of|content of|text of|text in|value of|value in")
+			return r.take("what is in|what's in|whatever is in") || r.take("the existing|the current|the old|the") && r.take("contents of|content of|text of|text in|value of|value in")
 		})
 		into, ok := r.target(links+"|from", "")
 		if !ok || !accept(into) || into.verbal && into.named && len(r.drafts) > first && !r.resemblesInput(into.lead) {
@@ -133,10 +139,7 @@ func (r *reader) fields(links string, fallback task.Op, accept func(phrase) bool
 
 // holderOfValue returns the field in which p stands, when p is a value and not itself a field.
 func (r *reader) holderOfValue(p *phrase) (phrase, bool) {
-	inField := func(places []place) bool {
-		return len(places) > 0 && (places[0].class == field || places[0].class == chooser)
-	}
-	if !inField(p.places) && !inField(r.scope) && (len(p.places) == 0 || r.inputHolding(p.text) == "") {
+	if !r.inField() && (len(p.places) == 0 || p.places[0].class != field && p.places[0].class != chooser && r.inputHolding(p.text) == "") {
 		return phrase{}, false
 	}
 	holder, ok := r.holder(p)
@@ -158,7 +161,8 @@ func (r *reader) fillIn() bool {
 		// A colon, or "with" and the fields themselves, says what goes in the form.
 		return r.sees(":") || r.take("with") && r.fillIn() || r.emitWanting(task.Step{Op: task.Fill}, nil, wantRest, "")
 	}
-	return r.fields("with|as", task.Fill, func(p phrase) bool { return !p.pronoun })
+	loose := r.peek(-1).lower == "complete" // A task is completed, and not filled in.
+	return r.fields("with|as", task.Fill, func(p phrase) bool { return !p.pronoun && (!loose || p.named || p.class != entity) })
 }
 
 // wholeForm reads "the form", "the remaining fields" and "the sign-up form with the given values".
@@ -192,125 +196,17 @@ var needsValue = newSet("edit correct adjust amend modify raise lower increase d
 
 func (r *reader) set() bool {
 	verb := r.peek(-1).lower
+	if last := r.last(); last.Op == task.Check && len(last.Name) > 0 && len(last.In) == 0 && r.take("it to") { // The box enables a field of its name.
+		return r.valueFor(phrase{name: last.Name, text: last.Name[0], named: true}, task.Select)
+	}
 	return r.fields("to read|to say|to be|to|with|as|"+soItReads, task.Select, func(p phrase) bool {
 		// A description of what some record has is a job to be planned, and not a field on this screen.
 		ofRecord := slices.ContainsFunc(p.places, func(at place) bool { return at.class == entity || at.class == unclassed })
 		isJob := ofRecord || verb == "update" && !r.sees("to")
-		return (p.named || p.class.isControl() || !isJob) && !p.pronoun && (!needsValue[verb] || r.sees("to|"+soItReads)) &&
+		return (p.named || p.class.isControl() || !isJob) && (!p.pronoun || r.inField()) && (!needsValue[verb] || r.sees("to|"+soItReads) && (p.named || p.class.isControl() || verb == "edit" || r.inputWritten(r.peek(1).text) != "")) &&
+
 			(p.class != entity || !p.named || !p.determined || r.sees("to"))
 	})
-}
-
-// enterText reads "type X into Y", "enter Name and Price" and `enter the code "7"`.
-func (r *reader) enterText() bool {
-	if r.take(":") || r.attempt(func() bool { return r.take("the following") && r.take(":") }) {
-		return true // assignments follow
-	}
-	if r.attempt(r.searchAgain) {
-		return true
-	}
-	items, ok := r.targets("into|as|in|to")
-	if ok && len(items) == 1 && r.take(":|with") {
-		return r.valueFor(items[0], task.Fill)
-	}
-	for _, p := range items {
-		ok = ok && r.entry(p, len(items) > 1)
-	}
-	return ok
-}
-
-// entry emits the fill for one thing that is entered.
-func (r *reader) entry(p phrase, several bool) bool {
-	if !p.named && !p.class.isControl() && len(p.places) > 1 && p.places[0].preposition == "of" && !p.places[0].named {
-		p.places = p.places[1:] // "the copy's name in Name"
-	}
-	into, hasField := r.heading(&p)
-	if !hasField {
-		into, hasField = r.holder(&p)
-	}
-	switch {
-	case hasField && into.class == entity && into.determined && into.named && r.inputMeant(p) == "":
-		return false // "put the report into the Tax folder"
-	case hasField && several && len(into.name) == 0 && p.lead == "" && r.inputWritten(p.text) == "":
-		hasField = false // "enter Name and Price in their fields"
-	}
-	if p.lead != "" && (p.quoted || r.inputHolding(p.name.First()) != "") {
-		if !p.quoted {
-			p.text = p.name.First()
-		}
-		if !hasField || several && len(into.name) == 0 {
-			into, hasField = phrase{text: p.lead, name: guesses(p.lead)}, true
-		}
-	}
-	into.places = p.places
-	if hasField || r.inputWritten(p.text) != "" {
-		return r.put(into, p, task.Fill)
-	}
-	// "Enter the query" names an input, which is all the clue there is to its field.
-	if input := r.inputMeant(p); input != "" && !p.named && !several {
-		return r.put(into, p, task.Fill)
-	}
-	if p.quoted && !r.resemblesInput(p.text) || !screen.HasWords(p.text) || p.text[0] >= '0' && p.text[0] <= '9' {
-		return r.put(into, p, task.Fill)
-	}
-	return r.emitWanting(p.fillStep(), p.places, wantOne, p.text)
-}
-
-// heading takes from a value's places the column or label that it is typed under. That may
-// be a section instead, so a value that could name a field in it must resemble the label.
-func (r *reader) heading(value *phrase) (phrase, bool) {
-	if len(value.places) == 0 || !value.places[0].named {
-		return phrase{}, false
-	}
-	at := value.places[0]
-	literal := r.inputWritten(value.text) != ""
-	isLabel := at.preposition == "under" && at.class == unclassed && (literal || !value.named && overlap(screen.Words(value.text), screen.Words(at.text)) > 0)
-	if !isLabel && (at.nounText != "column" || value.named && !literal) {
-		return phrase{}, false
-	}
-	value.places = value.places[1:]
-	return namedField(at.name...), true
-}
-
-// addText reads "add X in the Notes box". With no field, "add" could mean anything.
-func (r *reader) addText() bool {
-	p, ok := r.target("", "into|to")
-	return ok && len(p.places) > 0 && p.places[0].class == field && r.entry(p, false)
-}
-
-// giveName reads "name it X" and "call the rule X".
-func (r *reader) giveName() bool {
-	if r.peek(-1).lower == "the" {
-		if r.take("new"); !r.peek(0).plain() || r.inputWritten(r.peek(1).text) == "" {
-			return false
-		}
-		r.at++
-	}
-	return len(r.drafts) > 0 && r.valueFor(namedField("Name", "Title"), task.Fill)
-}
-
-// give reads "give it a Title" and `give the rule the name "X"`, about what the steps so far have begun.
-func (r *reader) give() bool {
-	if !r.take("it") {
-		ok := r.take("the new|the") && r.peek(0).plain() && determiners[r.peek(1).lower]
-		if r.at++; !ok {
-			return false
-		}
-	}
-	if len(r.drafts) == 0 {
-		return false
-	}
-	if r.sees("the name|the title") && r.peek(1).plain() && !r.breaksAt(2) && !prepositions[r.peek(2).lower] {
-		r.at += 2
-		return r.valueFor(namedField("Name", "Title"), task.Fill)
-	}
-	return r.enterText()
-}
-
-// insert reads "insert X from the Y menu".
-func (r *reader) insert() bool {
-	p, ok := r.target("", "")
-	return ok && p.named && len(p.places) > 0 && (p.places[0].class == opener || p.places[0].class == chooser) && r.choice(p)
 }
 
 // namedField returns a field that the goal implies, by its usual names.

@@ -9,7 +9,8 @@ func (r *reader) list(item func() bool) bool {
 	}
 	for {
 		saved := *r
-		if !r.take(", and|,|and") || r.startsClause() || !item() || !r.breaksAt(0) && !r.sees("if|to|please|using|before|over|there|afterwards") || r.sees(">|:") {
+		if !r.take(", and|,|and") || r.startsClause() || !item() || !r.breaksAt(0) && !r.sees("if|to|please|using|before|over|there|afterwards") ||
+			r.sees(":") || r.sees(">") && !r.resemblesInput(r.peek(-1).text) {
 			*r = saved
 			return true
 		}

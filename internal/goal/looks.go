@@ -1,6 +1,11 @@
 package goal
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/errand/errand/task"
+)
 
 // The rules here pass over what only helps a person's eye to a control: where it is drawn and how it looks.
 
@@ -11,12 +16,12 @@ var (
 		very current resulting following empty blank open opened`)
 	// looks describe a control and are seldom its name.
 	looks = newSet(`big large small little tiny wide long round blue green red grey gray orange yellow black white purple
-		primary highlighted floating corresponding respective appropriate relevant rich-text multi-line`)
+		highlighted floating corresponding respective appropriate relevant rich-text multi-line`)
 	// furniture is what a screen has one of, so that it picks out nothing.
-	furniture = newSet("filter filters search wizard calendar editor form table chart map text heading title cart basket inbox")
+	furniture = newSet("filter filters search wizard calendar editor form table chart map text heading title name cart basket inbox dashboard homepage buttons icons photo picture image logo")
 )
 
-const beside = "above|below|beneath|underneath|under|next to|beside|alongside"
+const beside = "above|below|beneath|underneath|under|next to|beside|alongside|near"
 
 // whereabouts moves past "at the top right" and "above the table". In "at the foot of
 // the Billing form" it stops before "of", where a place that matters may start.
@@ -29,7 +34,7 @@ func (r *reader) edge() bool {
 		r.take("the page|the form|the list")
 		return true
 	}
-	if r.take("over|up|down"); !r.peek(0).plain() || !r.take("at|in|on|near|towards|toward|along|from|to the right|to the left|to its right|to its left") {
+	if r.take("over|up|down"); !r.peek(0).plain() || !r.take("at|in|on|near|towards|toward|along|from|to its right|to its left") && !r.toTheSide() {
 		return false
 	}
 	found := positions[r.peek(-1).lower]
@@ -43,9 +48,14 @@ func (r *reader) edge() bool {
 	return found && (r.breaksAt(0) || next.plain() && (prepositions[next.lower] || r.sees("is") || nouns[next.lower].class == unclassed && r.verbAhead() != nil))
 }
 
+// toTheSide reads "to the left" ahead of "of". Without that, it may be part of a command: "Align to the left".
+func (r *reader) toTheSide() bool {
+	return r.match(3, "of") > 0 && r.take("to the right|to the left")
+}
+
 func (r *reader) landmark() bool {
 	r.take("just|right|directly|immediately")
-	vertical, over := !r.sees("next to|beside|alongside"), r.sees("above")
+	vertical, over := !r.sees("next to|beside|alongside|near"), r.sees("above")
 	if !r.peek(0).plain() || !r.take(beside) {
 		return false
 	}
@@ -57,11 +67,12 @@ func (r *reader) landmark() bool {
 	case !ok || p.nth != 0:
 		return false
 	case p.pronoun: // "Next to it" after a record is found is that record's.
-		return len(r.scope) == 0 && r.last().Op.Edits() && len(r.last().In) == 0 && (vertical || r.last().Op == "fill")
+		return len(r.scope) == 0 && r.last().Op.Edits() && len(r.last().In) == 0 && (vertical || r.last().Op == task.Fill)
 	case p.named: // What is above a titled part is not in it.
 		return over && (p.class == section || p.class == vague)
 	}
-	return p.determined && (p.class == vague || p.class == field || furniture[p.text] || furniture[p.nounText])
+	last := p.text[strings.LastIndex(p.text, " ")+1:]
+	return p.determined && len(p.places) == 0 && (p.class == vague || p.class == field || furniture[last] || over && p.class == unclassed && last == p.text)
 }
 
 // withoutLooks drops the adjectives from "big blue Save button" and "small x".
@@ -70,11 +81,10 @@ func withoutLooks(words []token) []token {
 	if n <= 0 {
 		return words
 	}
-	var p phrase
-	if rest := words[n:]; symbolNames[span(rest)] != nil {
+	// In "the large size option" the adjective is part of the name, and "the red button" has no other.
+	rest := words[n:]
+	if !rest[0].plain() || symbolNames[rest[0].text] != nil || nouns[span(rest)].class == field {
 		return rest
-	} else if _, ok := p.cutNoun(rest); ok && p.class.isControl() && (p.class == field || len(rest) > 1) {
-		return rest // A button known by its colour alone keeps it.
 	}
 	return words
 }

@@ -98,8 +98,12 @@ func interpretBare(p *phrase, words []token) {
 	rest, hasNoun := p.cutNoun(words)
 	switch {
 	case hasNoun && len(rest) == 0:
-	case p.nounText == "bar" && len(rest) == 1 && (rest[0].lower == "search" || rest[0].lower == "filter"):
-		p.noun, p.name = nouns["field"], task.Guesses{rest[0].text}
+	case p.nounText == "bar" && (rest[len(rest)-1].lower == "search" || rest[len(rest)-1].lower == "filter"):
+		p.noun, p.name = nouns["field"], task.Guesses{rest[len(rest)-1].text}
+	case lead == 1 && hasNoun && (p.role == "link" || !p.class.isControl()) && nouns[words[0].lower].class >= record:
+		// In "the card Launch post" the last word is part of the name.
+		p.cutNoun(words[:1])
+		p.lead, p.name = words[0].text, task.Guesses{span(words[1:]), span(rest[1:])}
 	case lead > 0 && lead <= 2 && (hasNoun || p.determined || nouns[words[lead-1].lower].class != unclassed):
 		// "the link Pricing", "the blue Save button"
 		if !hasNoun {
@@ -110,7 +114,10 @@ func interpretBare(p *phrase, words []token) {
 			slices.Reverse(p.name)
 		}
 	case hasNoun && (p.determined || !p.named):
-		for len(rest) > 0 && rest[0].plain() && positions[rest[0].lower] && p.class >= field {
+		if p.class == field && rest[0].text == "new" && (len(rest) == 1 || positions[rest[1].text]) {
+			rest = rest[1:]
+		}
+		for len(rest) > 0 && rest[0].plain() && positions[rest[0].lower] && p.class >= field && p.class != entity {
 			rest = rest[1:]
 		}
 		if len(rest) > 0 {
@@ -124,13 +131,15 @@ func interpretBare(p *phrase, words []token) {
 		if p.class.isControl() {
 			p.name = append(p.name, p.lead)
 		}
-	case len(words) == 2 && !p.named && nouns[words[0].lower].class != unclassed && !describesField[words[1].lower]:
+	case len(words) == 2 && !p.named && nouns[words[0].lower].class != unclassed && !describesField[words[1].lower] && !furniture[words[1].lower]:
 		// "user ann"
 		p.cutNoun(words[:1])
 		p.name, p.named = task.Guesses{p.text, words[1].text}, true
 		if p.class != entity {
 			p.name = p.name[1:]
 		}
+	case len(words) > 1 && words[len(words)-1].lower == "again":
+		p.name = task.Guesses{p.text, span(words[:len(words)-1])}
 	case p.determined && lead == 0 && len(words) > 1 && words[len(words)-1].plain() && !isAction(words[0].lower):
 		// The last word may only say what kind of thing it is: "the Schedule step".
 		p.name = task.Guesses{p.text, span(words[:len(words)-1])}

@@ -56,7 +56,7 @@ func (r *reader) phrase(until string) (p phrase, ok bool) {
 		r.take("same")
 	}
 	p.both = r.take("both")
-	if t := r.peek(0); p.determined && !t.capitalised() && r.match(1, "name|names") == 0 && !r.breaksAt(1) {
+	if t := r.peek(0); p.determined && !t.capitalised() && r.match(1, "name|names") == 0 {
 		if p.nth = ordinal(t.lower); r.sees("top|topmost") && nouns[r.peek(1).lower].class == record {
 			p.nth = 1
 		}
@@ -159,23 +159,22 @@ func (r *reader) continuesPhrase(words []token, until string) bool {
 	}
 	label := words[0].capitalised() && !afterQuote
 	switch {
-	case r.sees("labelled|labeled|named|called|titled|containing|showing|saying|please|optional|first|rather|sent by|written by|posted by"):
-		return label && r.sees("first") && !r.breaksAt(1)
+	case r.sees("labelled|labeled|named|called|titled|containing|showing|saying|belonging to|corresponding to|please|optional|first|rather|sent by|written by|posted by"):
+		return label && r.sees("first") && (!r.breaksAt(1) || qualifiers[words[0].lower]) // "Oldest first"
 	case labelWords[t.lower]:
 		return label && len(words) == 1
 	case qualifiers[t.lower]:
-		if t.lower == "only" { // "the Unread only box"
-			return label && nouns[r.peek(1).text].class.isControl()
-		}
-		return false
+		// A few may end a label: "the Unread only box", "set Valid until to May".
+		return label && (r.sees("only|until|after|before") && nouns[r.peek(1).text].class.isControl() && r.peek(1).text != "select" ||
+			r.sees("until|after|before") && r.match(1, until) > 0)
 	case determiners[t.lower]:
-		return label && len(words) == 1 && r.sees("a|an|this|my|your")
+		return label && (len(words) == 1 && r.sees("a|an|this|my|your") || r.match(-1, "to my") > 0)
 	case prepositions[t.lower]:
 		return !afterQuote && r.prepositionInName(words)
 	}
 	// A verb ends a leading place: "under Roles tick Admin".
 	return until != untilVerb || r.verbAhead() == nil || nouns[t.lower].class != unclassed && r.breaksAt(1) ||
-		nouns[r.peek(1).text].class.isControl() && r.peek(2).kind != quoted && (r.breaksAt(2) || r.verbAt(2) != nil)
+		(nouns[r.peek(1).text].class.isControl() || r.peek(1).text == "bar") && (r.breaksAt(2) || r.verbAt(2) != nil || label && prepositions[r.peek(2).text])
 }
 
 // untilVerb ends a phrase at a verb. It matches no token.
@@ -185,6 +184,8 @@ const untilVerb = "<verb>"
 func (r *reader) prepositionInName(words []token) bool {
 	next, first := r.peek(1), words[0]
 	switch {
+	case r.sees("to my") && len(words) == 1 && first.capitalised(), r.sees("above|below|under") && first.capitalised() && r.match(1, "field|box|checkbox|dropdown") > 0:
+		return true
 	case r.sees("next to|under|below|above|beneath|beside|near|into|inside|within|using|via|by clicking|by pressing|to the") || r.sees("to") && r.match(1, harmlessPurposes) > 0 && next.plain():
 		return false
 	case r.sees("to") && next.plain() && r.match(2, "the|it") > 0: // "to edit the profile"
@@ -197,12 +198,12 @@ func (r *reader) prepositionInName(words []token) bool {
 		return false
 	case r.sees("to|as|by|with|at|of") || r.sees("for later|for review|for approval|in new|in a"):
 		return true
-	case r.sees("in|on|from|for") && phrasalVerbs[first.lower] && len(words) == 1:
+	case len(words) == 1 && (r.sees("in|on|from") && phrasalVerbs[first.lower] || r.sees("for") && r.match(-1, "search|apply|check") > 0):
 		return true
 	case next.plain():
 		return len(words) > 1 && nouns[next.lower].class == unclassed || r.sees("from")
 	}
-	return r.sees("on") && len(words) > 1
+	return r.sees("on") && len(words) > 1 && !isPossessive(next) && !isPossessive(r.peek(2))
 }
 
 func (c class) isControl() bool { return c >= control && c <= opener }

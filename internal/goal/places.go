@@ -20,7 +20,7 @@ const maxPlaces = 4
 func (r *reader) place(prepositions, until string) (at place, ok bool) {
 	at.preposition = r.peek(0).lower
 	ok = r.attempt(func() bool {
-		if !r.take(prepositions) {
+		if !r.take(prepositions) || at.preposition == "to" && r.peek(0).plain() && r.sees(harmlessPurposes) && nouns[r.peek(1).lower].class != field {
 			return false
 		}
 		if r.sees("its name|its title") && r.breaksAt(2) && r.match(-1, "as|for") == 0 {
@@ -69,6 +69,9 @@ func (r *reader) leadingPlace() bool {
 			p, ok := r.phrase("open|selected|showing")
 			return ok && p.role == "tab" && r.take("open|selected|showing") && r.enter(place{"in", p})
 		}
+		if r.last().Op == task.Click && r.take("on the next|in the next|on the following|at the next") {
+			return r.take("screen|page|step|form|dialog") // where the click leads
+		}
 		r.take("back|still")
 		at, ok := r.place(placeWords+"|using", untilVerb)
 		if ok && (at.named || at.class != record && at.class != entity) {
@@ -80,7 +83,7 @@ func (r *reader) leadingPlace() bool {
 		if at.preposition == "using" && at.class < field {
 			return false // a tool, and not a place
 		}
-		return ok && (r.sees(",|:|"+placeWords) || r.verbAhead() != nil) && r.enter(at)
+		return ok && !r.sees(", then") && (r.sees(",|:|"+placeWords) || r.verbAhead() != nil) && r.enter(at)
 	})
 }
 
@@ -118,6 +121,11 @@ func (at place) isTheOneShown() bool {
 // in a record or a dialog, but "then" usually leaves a toolbar or a section.
 func (at place) outlastsThen() bool {
 	return at.class == record || at.class == entity || at.role == "dialog"
+}
+
+// inField reports whether a field has been named for the value that comes next.
+func (r *reader) inField() bool {
+	return len(r.scope) > 0 && (r.scope[0].class == field || r.scope[0].class == chooser)
 }
 
 // holder takes from a phrase's places, or from the scope, the field that a value goes into.
@@ -164,7 +172,8 @@ func (r *reader) emit(step task.Step, places []place) bool {
 		return false
 	}
 	r.add(step)
-	if r.scopeUsed = true; !step.Op.Edits() {
+	navigates := step.Op == task.Select && len(step.Name) == 0 && len(r.scope) > 0 && r.scope[0].role == "sidebar"
+	if r.scopeUsed = true; !step.Op.Edits() || navigates {
 		r.scope = nil // The screen has moved on.
 	}
 	return len(r.drafts) <= task.MaxSteps
@@ -199,6 +208,13 @@ func (r *reader) locate(step *task.Step, places []place) bool {
 	return true
 }
 
+var (
+	// fresh words describe a record that the step before brought up.
+	fresh = newSet("new empty blank matching")
+	// shown words describe the record that is in hand.
+	shown = newSet("selected current open opened resulting")
+)
+
 // textOf returns the text that finds a place, which is none for a vague one.
 func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 	in = p.name
@@ -209,6 +225,9 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 	case vague, opener:
 		if p.named && p.class == vague && p.lead == p.nounText {
 			return in, entity, true // "the page Gardening" is one of many.
+		}
+		if p.named && (p.nounText == "page" || p.nounText == "screen" || p.nounText == "window") {
+			return in, region, true // It may have to be opened.
 		}
 		return nil, vague, true
 	case region:
@@ -225,8 +244,14 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 		}
 		return in, section, true
 	case record, entity:
-		if p.class == record && (in.First() == "new" || in.First() == "empty" || in.First() == "blank") && !p.named {
+		if p.class == record && fresh[in.First()] && !p.named {
 			return nil, vague, true // The executor prefers what has just appeared.
+		}
+		if !p.named && shown[in.First()] {
+			in = nil
+		}
+		if len(in) == 0 && p.nth == 0 && p.nounText == "result" && r.subject.opened {
+			return nil, vague, true // of a search, and not what was opened before it
 		}
 		if len(in) == 0 && p.nth == 0 {
 			// With none named before, "the project" is the one on the screen.
@@ -234,6 +259,9 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 		}
 		return in, record, p.named || p.class == record || len(in) == 0
 	case unclassed:
+		if p.pronoun && r.subject.opened && r.last().Op.Edits() {
+			return nil, vague, true // the field, and not the page that was opened to reach it
+		}
 		if p.pronoun {
 			return r.subject.name, record, true
 		}
@@ -241,6 +269,11 @@ func (r *reader) textOf(p phrase) (in task.Guesses, rank class, ok bool) {
 			return nil, vague, true
 		}
 		return in, entity, p.named || !p.determined
+	case field:
+		if !p.named {
+			return nil, vague, true
+		}
+		return in, entity, true
 	default: // "the button next to the Email field"
 		return in, entity, true
 	}

@@ -116,11 +116,13 @@ func (r *reader) everythingElse() bool {
 
 func (r *reader) leaveAlone() bool {
 	known := len(r.forbidden)
+	// "Leave a comment on Ada" is something to do.
+	isField := !r.peek(0).plain() || r.sees("it|the|its")
 	for count, more := 0, true; more && count < maxPhrase; count++ {
 		r.forbidObject("", untouched+"|set to|set at|at|on|as")
 		more = r.take(", and|,|and|or")
 	}
-	if (r.take(untouched) || r.attempt(r.keptValue)) && r.breaksAt(0) {
+	if (r.take(untouched) || isField && r.attempt(r.keptValue)) && r.breaksAt(0) {
 		return true
 	}
 	r.forbidden = r.forbidden[:known]

@@ -12,10 +12,10 @@ import (
 const harmlessPurposes = "open|show|reveal|display|expand|see|view|bring up|save|apply|submit|confirm|finish|continue|proceed|close|store|commit|go to|" +
 	"refresh|reload|reach|get to|return to|go back|move on|access|load|unfold|start editing|pull up"
 
-const byDoing = "clicking|pressing|choosing|selecting|opening|hitting|ticking"
+const byDoing = "clicking|pressing|choosing|selecting|opening|hitting|ticking|unticking|picking|setting|typing|entering"
 
 // closingVerbs say that a form is done with, whatever its button is called.
-const closingVerbs = "continue|proceed|send|close|finish|complete|create|commit|store|post|publish|run|wrap up|move on|go on"
+const closingVerbs = "continue|confirming|finishing|saving|submitting|proceed|send|close|finish|complete|create|commit|store|post|publish|run|wrap up|move on|go on"
 
 // aim reads "To add a user,", "Add a user:" and "Add a user by", which the steps after it
 // spell out. One that names a record says more than they do.
@@ -40,10 +40,13 @@ func allPlain(words []token) bool {
 
 // means skips the aim in "close the dialog by clicking X", since the means say it all.
 func (r *reader) means() bool {
-	if !r.take(harmlessPurposes+"|dismiss|start|begin") || !r.skipTo("by") {
-		return false
+	if r.take(harmlessPurposes + "|dismiss|start|begin") {
+		return r.skipTo("by") && r.sees(byDoing)
 	}
-	return r.sees(byDoing)
+	// Any other verb must have no object that says which record is meant.
+	verb := r.peek(0)
+	r.at++
+	return verb.kind == word && !qualifiers[verb.lower] && len(r.drafts) > 0 && r.take("it by|by") && r.sees(byDoing)
 }
 
 // byControl reads "start a page with the New button", "continue with Next" and "mute Disk full by
@@ -67,18 +70,20 @@ func (r *reader) byControl() bool {
 	if !r.take(links) {
 		return false
 	}
-	pressed, its := r.match(-1, "with|using|via|through") == 0, r.sees("its")
+	pressed, start := r.match(-1, "with|using|via|through") == 0, r.at
 	if object.named {
 		r.subject = object
 	}
 	p, ok := r.target("", "")
-	bare := closing && len(r.drafts) > 0 && r.inputMeant(p) == "" && p.class == unclassed && (object.text == "" || isAction(firstWord(p.text)))
+	its := slices.ContainsFunc(r.tokens[start:r.at], func(t token) bool { return t.lower == "its" || t.lower == "it" })
+	first := firstWord(p.text)
+	bare := closing && r.inputMeant(p) == "" && p.class == unclassed && (object.text == "" || commitWords[first] || buttonWords[first] || first == "new")
 	// More than a noun may pick a record: "the overdue invoice".
 	simple := !strings.Contains(strings.TrimPrefix(object.text, "new "), " ")
 	return ok && p.named && (pressed || p.class == control || bare) && (object.named && its || !object.named && simple) && r.click(task.Click, p)
 }
 
-// instrument reads "using the dropdown", which adds nothing to an edit.
+// instrument reads "using the dropdown", which at most names the field of an edit.
 func (r *reader) instrument() bool {
 	if r.take("over the existing|over the current|over the old") {
 		return r.last().Op == task.Fill && r.take("text|value|one|name|contents|content")
@@ -88,6 +93,10 @@ func (r *reader) instrument() bool {
 	}
 	p, ok := r.target("", "")
 	ticks := r.last().Op == task.Check || r.last().Op == task.Uncheck
+	if ok && p.named && p.class == chooser && r.last().Op == task.Select && len(p.places) == 0 && p.nth == 0 {
+		r.last().Name = guesses(slices.Concat(p.name, r.last().Name)...)
+		return true
+	}
 	return ok && len(p.name) == 0 && p.nth == 0 && !slices.ContainsFunc(p.places, func(at place) bool { return at.named && at.preposition != "of" }) &&
 		(p.class == toggle && ticks || p.class == chooser && !ticks)
 }
@@ -106,6 +115,10 @@ func (r *reader) purpose() bool {
 	sendsText := step.Key == "Enter" && r.sees("add|create|search|filter")
 	if step.Op == task.Click && r.take("sort by it|sort the list|sort the table|sort") {
 		return r.breaksAt(0)
+	}
+	if step.Op == task.Click && r.take("edit it|rename it|change it") { // The steps that follow must say how.
+		n := r.match(0, ", then|, and|and|,|.")
+		return n > 0 && r.match(n, "type|enter|set|change|replace|fill|put") > 0
 	}
 	// A form's last button does what the form is for.
 	restates = restates || commitWords[firstWord(step.Name.First())] && r.sees("create|add|update|record|complete|keep")

@@ -32,7 +32,20 @@ func (r *reader) signOut() bool {
 }
 
 // rename reads "Rename it to X" after something was picked, where Rename is a button that asks for the name.
+// After Edit or Rename was clicked, only the name is left to type.
 func (r *reader) rename() bool {
+	if button := firstWord(r.openedBy()); (button == "edit" || button == "pencil" || button == "rename") && r.peek(-1).plain() {
+		if !r.take("it to") {
+			return false
+		}
+		name, ok := r.target("", "")
+		into, hasField := r.holder(&name)
+		if !hasField {
+			into = namedField("Name", "New name", "Title")
+		}
+		into.places = name.places
+		return ok && r.put(into, name, task.Fill)
+	}
 	return r.peek(-1).capitalised() && len(r.drafts) > 0 && r.take("it to") &&
 		r.emit(task.Step{Op: task.Click, Name: guesses("Rename")}, nil) &&
 		r.valueFor(namedField("New name", "Name"), task.Fill) &&

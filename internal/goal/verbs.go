@@ -17,7 +17,7 @@ func init() {
 	verbs = []verb{
 		{pattern: "double-click on|double-click|double click on|double click|doubleclick", read: pointing(task.DoubleClick)},
 		{pattern: "right-click on|right-click|right click on|right click", read: pointing(task.RightClick)},
-		{pattern: "hover over|hover on|hover|mouse over|point at", read: pointing(task.Hover)},
+		{pattern: "hover over|hover on|hover|mouse over|point at|point to", read: pointing(task.Hover)},
 		{pattern: "find and click on|find and click|click on|click into|click in|click|clicking on|clicking|tap on|tap|follow|focus into|focus on|focus", read: pointing(task.Click)},
 		{pattern: "press on|press|pressing|hit|hitting|push", read: (*reader).press},
 		{pattern: "open up|open|opening|reopen|go back to|go over to|go on to|go to|going to|go into|navigate back to|navigate to|switch over to|switch back to|switch to|" +
@@ -28,7 +28,7 @@ func init() {
 		{pattern: "filter", read: (*reader).filterBy},
 		{pattern: "finish with|finish by|end with|finish off with|finish up with", read: (*reader).finish},
 		{pattern: "use", read: (*reader).use},
-		{pattern: "find|locate|look for|scroll down to|scroll up to|scroll to", read: (*reader).find},
+		{pattern: "find|locate|look for|go down to|scroll down to|scroll up to|scroll to", read: (*reader).find},
 		{pattern: "scroll", read: (*reader).scroll},
 		{pattern: "drag and drop|drag", read: (*reader).drag},
 		{pattern: "move", read: (*reader).move},
@@ -44,7 +44,7 @@ func init() {
 		{pattern: "clear out|clear|empty", read: (*reader).clear},
 		{pattern: "search|look up", read: (*reader).search},
 		{pattern: "add", read: (*reader).addText},
-		{pattern: "name it|call it|title it|name the|call the", read: (*reader).giveName},
+		{pattern: "name it|call it|title it|name the", read: (*reader).giveName},
 		{pattern: "give", read: (*reader).give},
 		{pattern: "take", read: (*reader).suggestion},
 		{pattern: "insert", read: (*reader).insert},
@@ -54,6 +54,7 @@ func init() {
 		{pattern: "reply|respond", read: (*reader).reply},
 		{pattern: "upload|attach", read: (*reader).upload},
 		{pattern: "confirm|accept|acknowledge", read: (*reader).confirm, alone: true},
+		{pattern: "answer", read: (*reader).answerWith},
 		{pattern: "dismiss|close|cancel|decline", read: (*reader).closeDialog},
 		{pattern: "save|submit|apply", read: (*reader).commit, alone: true},
 	}

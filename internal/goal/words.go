@@ -87,10 +87,10 @@ var nouns = func() map[string]noun {
 			"input textbox|textarea|text area|text input|editor|text editor": {field, "textbox"},
 		"dropdown|drop-down|dropdown menu|drop-down menu|dropdown list|drop-down list|select box|select list|list box|listbox|" +
 			"scroll list|combobox|combo box|select|selector|picker|switcher|chooser|autocomplete|multi-select|multiselect|date picker": {chooser, "combobox"},
-		"slider":                    {chooser, "slider"},
-		"tab|sub-tab|subtab":        {opener, "tab"},
-		"menu|submenu|context menu": {opener, ""},
-		"row|rows|line|card|entry|item|tile|record|result|search result": {record, ""},
+		"slider":                             {chooser, "slider"},
+		"tab|sub-tab|subtab":                 {opener, "tab"},
+		"menu|submenu|sub-menu|context menu": {opener, ""},
+		"row|rows|line|card|entry|item|tile|record|result|search result|hit|match": {record, ""},
 		"user|account|member|customer|contact|group|team|role|project|repository|repo|branch|issue|ticket|task|job|order|" +
 			"product|invoice|file|folder|directory|document|article|post|comment|message|email|mail|reply|device|category|tag|label": {entity, ""},
 		"section|panel|pane|area|block|fieldset|column|table|form|widget|accordion|drawer": {section, ""},
@@ -98,7 +98,7 @@ var nouns = func() map[string]noun {
 			"confirmation prompt|confirmation box|confirm dialog|warning": {region, "dialog"},
 		"toolbar|tool bar":                     {region, "toolbar"},
 		"sidebar|side bar|side panel|side nav": {region, "sidebar"},
-		"page|screen|view|window|list|tree|grid|results|header|footer|bar|navigation|nav|navbar|menu bar|site|app|listing|overview": {vague, ""},
+		"page|screen|view|window|list|tree|grid|results|header|footer|bar|navigation|nav|navbar|menu bar|site|app|listing|overview|popover|pop-over|flyout": {vague, ""},
 	} {
 		for w := range strings.SplitSeq(words, "|") {
 			table[w] = n
@@ -133,7 +133,7 @@ func cardinal(w string) int {
 
 // symbolNames gives what a control is usually called, when people name it by its look.
 var symbolNames = map[string][]string{
-	"x": {"Close", "×"}, "×": {"Close"}, "+": {"Add", "New"}, "trash": {"Delete", "Remove"}, "bin": {"Delete", "Remove"},
+	"x": {"Close", "×"}, "×": {"Close", "Remove"}, "+": {"Add", "New"}, "trash": {"Delete", "Remove"}, "bin": {"Delete", "Remove"},
 	"trash can": {"Delete", "Remove"}, "pencil": {"Edit"}, "gear": {"Settings"}, "cog": {"Settings"}, "hamburger": {"Menu"},
 	"plus": {"+", "Add", "New"}, "plus sign": {"+", "Add", "New"}, "cross": {"Close", "×"}, "cogwheel": {"Settings"},
 	"magnifier": {"Search"}, "magnifying glass": {"Search"}, "bell": {"Notifications"}, "ellipsis": moreNames, "overflow": moreNames,
@@ -144,9 +144,9 @@ var moreNames = []string{"More", "More actions", "More options", "Actions"}
 
 // Patterns that several rules share.
 const (
-	placeWords = "in|inside|within|on|under|below|beneath|beside|next to|near|at|of|for|from"
+	placeWords = "in|inside|within|on|under|below|beneath|beside|next to|alongside|near|at|of|for|from|belonging to|that belongs to|corresponding to"
 	fillers    = "please|kindly|now|first|next|then|finally|lastly|afterwards|afterward|after that|there|also|just|simply|and|but|" +
 		"could you|can you|would you|i want you to|i need you to|you need to|you should|go ahead and|be sure to|make sure to|remember to"
 	appears = "appears|appear|opens|pops up|pop up|shows up|show up|comes up|is shown|is displayed|is visible|is present|is there|" +
-		"drops down|slides out|slides in|unfolds|follows|load|have loaded|is open|is in the way|are in the way|gets in the way|get in the way|loads|has loaded|is offered|is available"
+		"drops down|slides out|slides in|unfolds|follows|is added|load|have loaded|is open|is in the way|are in the way|gets in the way|get in the way|loads|has loaded|is offered|is available"
 )

@@ -108,7 +108,7 @@ func (r *reader) fields(links string, fallback task.Op, accept func(phrase) bool
 	r.take(":")
 	ok := r.list(func() bool {
 		r.attempt(func() bool {
-			return r.take("what is in|what's in|whatever is in") || r.take("the existing|the current|the old|the") && r.take("contents of|content of|text of|text in|value of|value in")
+			return r.take("what is in|what's in|whatever is in") || r.take("the existing|the current|the old|the whole|the entire|the") && r.take("contents of|content of|text of|text in|value of|value in")
 		})
 		into, ok := r.target(links+"|from", "")
 		if !ok || !accept(into) || into.verbal && into.named && len(r.drafts) > first && !r.resemblesInput(into.lead) {

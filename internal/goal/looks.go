@@ -12,8 +12,10 @@ import (
 var (
 	// positions say where a thing is drawn, which a step cannot use.
 	positions = newSet(`top bottom left right upper lower corner side end middle centre center main top-right top-left bottom-right
-		bottom-left upper-right upper-left lower-right lower-left left-hand right-hand far foot head start beginning edge
-		very current resulting following empty blank open opened`)
+		bottom-left upper-right upper-left lower-right lower-left left-hand right-hand far very
+		 current resulting following empty blank open opened`)
+	// ends are positions only in "at the start of": "the start date" and "from the start" say more.
+	ends = newSet("foot head start beginning edge")
 	// looks describe a control and are seldom its name.
 	looks = newSet(`big large small little tiny wide long round blue green red grey gray orange yellow black white purple
 		highlighted floating corresponding respective appropriate relevant rich-text multi-line`)
@@ -34,18 +36,18 @@ func (r *reader) edge() bool {
 		r.take("the page|the form|the list")
 		return true
 	}
-	if r.take("over|up|down"); !r.peek(0).plain() || !r.take("at|in|on|near|towards|toward|along|from|to its right|to its left") && !r.toTheSide() {
+	if r.take("over|up|down"); !r.peek(0).plain() || !r.take("at|in|on|near|towards|toward|along|to its right|to its left") && !r.toTheSide() {
 		return false
 	}
 	found := positions[r.peek(-1).lower]
 	if !found && r.take("the|its") {
-		for ; r.peek(0).plain() && positions[r.peek(0).lower] && !r.sees("open"); r.at++ {
+		for ; r.peek(0).plain() && (positions[r.peek(0).lower] && !r.sees("open") || ends[r.peek(0).lower] && r.match(1, "of") > 0); r.at++ {
 			found = true
 		}
 	}
 	next := r.peek(0)
 	// Anything else makes it a description: "in the top row".
-	return found && (r.breaksAt(0) || next.plain() && (prepositions[next.lower] || r.sees("is") || nouns[next.lower].class == unclassed && r.verbAhead() != nil))
+	return found && (r.breaksAt(0) || next.plain() && (prepositions[next.lower] || nouns[next.lower].class == unclassed && r.verbAhead() != nil))
 }
 
 // toTheSide reads "to the left" ahead of "of". Without that, it may be part of a command: "Align to the left".

@@ -117,11 +117,15 @@ func interpretBare(p *phrase, words []token) {
 		if p.class == field && rest[0].text == "new" && (len(rest) == 1 || positions[rest[1].text]) {
 			rest = rest[1:]
 		}
+		whole := span(rest)
 		for len(rest) > 0 && rest[0].plain() && positions[rest[0].lower] && p.class >= field && p.class != entity {
 			rest = rest[1:]
 		}
 		if len(rest) > 0 {
 			p.name = task.Guesses{span(rest), p.text}
+			if p.class == field || p.class == chooser { // "the end date field"
+				p.name = slices.Insert(p.name, 0, whole)
+			}
 		}
 	case hasNoun && (p.role == "tab" || p.nounText == "dropdown"):
 		p.name = task.Guesses{span(rest), p.text}

@@ -20,15 +20,15 @@ const closingVerbs = "continue|confirming|finishing|saving|submitting|proceed|se
 // aim reads "To add a user,", "Add a user:" and "Add a user by", which the steps after it
 // spell out. One that names a record says more than they do.
 func (r *reader) aim() bool {
-	ends := ","
+	end := ","
 	if !r.startsSentence() || !r.take("to|in order to") {
 		if first := r.peek(0); first.kind != word || prepositions[first.lower] || qualifiers[first.lower] || r.match(1, "a|an|the") == 0 {
 			return false
 		}
-		ends = ":|by"
+		end = ":|by"
 	}
 	start := r.at + 1
-	if !r.skipTo(ends) || r.at <= start || r.verbAhead() == nil || r.peek(-1).lower == "by" && !r.sees(byDoing) {
+	if !r.skipTo(end) || r.at <= start || r.verbAhead() == nil || r.peek(-1).lower == "by" && !r.sees(byDoing) {
 		return false
 	}
 	return allPlain(r.tokens[start:r.at-1]) && (r.peek(0).plain() || !r.isLabelAhead())

@@ -86,7 +86,7 @@ var nouns = func() map[string]noun {
 		"field|fields|box|boxes|text field|text fields|text box|text boxes|textbox|textboxes|input|input field|input box|" +
 			"input textbox|textarea|text area|text input|editor|text editor": {field, "textbox"},
 		"dropdown|drop-down|dropdown menu|drop-down menu|dropdown list|drop-down list|select box|select list|list box|listbox|" +
-			"scroll list|combobox|combo box|select|selector|picker|switcher|chooser|autocomplete|multi-select|multiselect|date picker": {chooser, "combobox"},
+			"scroll list|combobox|combo box|select|selector|picker|switcher|chooser|autocomplete|multi-select|multiselect": {chooser, "combobox"},
 		"slider":                             {chooser, "slider"},
 		"tab|sub-tab|subtab":                 {opener, "tab"},
 		"menu|submenu|sub-menu|context menu": {opener, ""},

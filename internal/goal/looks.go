@@ -13,7 +13,7 @@ var (
 	// positions say where a thing is drawn, which a step cannot use.
 	positions = newSet(`top bottom left right upper lower corner side end middle centre center main top-right top-left bottom-right
 		bottom-left upper-right upper-left lower-right lower-left left-hand right-hand far very
-		 current resulting following empty blank open opened`)
+		current resulting following empty blank open opened`)
 	// ends are positions only in "at the start of": "the start date" and "from the start" say more.
 	ends = newSet("foot head start beginning edge")
 	// looks describe a control and are seldom its name.

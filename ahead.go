@@ -21,7 +21,8 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 	if err != nil {
 		return nil, err
 	}
-	opener := openerFor(r.groundOn(ctx, all, r.stepAt(r.next+1)), r.screen)
+	next := r.groundOn(ctx, all, r.stepAt(r.next+1))
+	opener := openerFor(next, r.screen)
 	if opener == nil || opener.Is(screen.Expanded) {
 		return nil, nil
 	}
@@ -29,7 +30,11 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 	meant := slices.ContainsFunc(found.Ranked(), func(i int) bool {
 		return found.Probs[i] > 0.05 && grounder.Equivalent(r.screen, &decide.Option{Op: task.Click, Element: found.Options[i].Element}, &option)
 	})
-	if !meant && len(step.In) == 0 {
+	hovers := next.option().Element.Is(screen.Hovers)
+	if hovers && (opener.Navigates() || step.Op == task.Hover) {
+		option.Op = task.Hover
+	}
+	if !meant && !hovers && len(step.In) == 0 {
 		// The step may also call the menu only a menu, or by what is in it.
 		own := r.groundOn(ctx, all, step)
 		meant = onlySays(step, "more menu") || own.None() < 0.5 && own.option().Element.Opener == opener.ID
@@ -48,6 +53,11 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 func openerFor(f *finding, s *screen.Screen) *screen.Element {
 	if f.Choice < 0 || f.Tied || f.Confidence < 0.6 || !f.option().Element.Is(screen.Concealed) {
 		return nil
+	}
+	if e := f.option().Element; e.Is(screen.Hovers) {
+		if caption := shownBefore(f.Screen, e); caption != nil {
+			return s.Element(caption.ID)
+		}
 	}
 	return s.Element(f.option().Element.Opener)
 }

@@ -22,7 +22,7 @@ const mostDetours = 3
 func (r *run) detour(ctx context.Context, step *task.Step, found *finding) (arrived bool, err error) {
 	home := r.screen
 	// Leaving would lose what has been entered, and coming back may load the address again.
-	if r.direct || r.mutated || found.Sure || found.Tied || found.blocker != nil || len(step.Name) == 0 ||
+	if r.direct || r.mutated || found.Sure || found.Tied || found.blocker != nil || len(step.Name)+len(step.In) == 0 ||
 		home.URL == "" || home.Modal() != nil || r.try.list != nil || safety.MayAct(home.URL) || !r.try.once("detour") {
 		return false, nil
 	}
@@ -129,13 +129,16 @@ func (r *run) leads(ctx context.Context, step *task.Step) []offer {
 			continue
 		}
 		place := phrase.New(strings.TrimRight(e.Name, "0123456789() "))
-		if !place.IsPlace() || slices.ContainsFunc(links, func(other *screen.Element) bool { return other.Href == e.Href }) {
+		quoted := !r.picksRecord(e) && len(e.Name) > 3 && strings.Contains(r.task.Goal, " "+e.Name) && r.screen.Scope(e.Name).Quality(r.task.Goal) >= screen.Phrase
+		if !place.IsPlace() && !quoted || slices.ContainsFunc(links, func(other *screen.Element) bool { return other.Href == e.Href }) {
 			continue
 		}
 		match := phrase.Compare(place, goal)
 		switch {
 		case own.Says(place):
 			promise[e] = 1.5
+		case quoted:
+			promise[e] = 1.2
 		case match.SenseRecall == 1:
 			promise[e] = 0.5 + match.Recall/2
 		case step.Op == task.Click && hubs.Says(place):

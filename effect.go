@@ -52,7 +52,7 @@ func (r *run) effectOf(ctx context.Context, m *move, before *screen.Screen) (tas
 
 // selectedRecord reports whether a click has only selected a row or list entry of a page, and more steps follow.
 func (r *run) selectedRecord(m *move, before *screen.Screen) bool {
-	if m.Op != task.Click || m.Value != "" || before.URL == "" || before.Document != r.screen.Document || r.next+1 >= len(r.outline) {
+	if m.Op != task.Click || r.try.list != nil || before.URL == "" || before.Document != r.screen.Document || r.next+1 >= len(r.outline) {
 		return false
 	}
 	e := r.screen.Element(m.Element.ID)

@@ -52,6 +52,14 @@ func (r *run) ground(ctx context.Context, step *task.Step, earlier *finding) *fi
 		return earlier
 	}
 	f := r.groundOn(ctx, r.screen, step)
+	if !f.Sure && step.Op == task.Select && len(step.Name) == 0 && len(step.In) > 0 {
+		// What a choice is "under" is often its list's own label.
+		labelled := *step
+		labelled.Name, labelled.In = step.In, nil
+		if named := r.groundOn(ctx, r.screen, &labelled); named.Sure && named.Exact {
+			f = named
+		}
+	}
 	if entry := r.outline[r.next].recorded; f.Choice >= 0 && entry != nil && entry.Target != nil {
 		recorded, likeliest := r.contextOf(step), &f.Options[f.Choice]
 		// The recording bears out a likely option that is its control in all but name.
@@ -83,7 +91,7 @@ func (r *run) groundOn(ctx context.Context, s *screen.Screen, step *task.Step) *
 	}
 	if !f.Sure || !slices.ContainsFunc(step.Name, func(name string) bool { return phrase.Equal(name, f.option().Element.Name) }) && (len(step.Name) > 0 && step.Op != task.Select || !f.Exact) {
 		// The control that the step names may be out of reach, and then no lookalike will do.
-		if f.blocker = options.Named(s, step, f.Options, withheld); f.blocker != nil && (f.blocker.Why != options.BehindDialog || !f.Sure) {
+		if f.blocker = options.Named(s, step, f.Options, withheld); f.blocker != nil && (f.blocker.Why != options.BehindDialog || !f.Sure && !f.Exact) {
 			f.Sure = false
 		} else {
 			f.blocker = nil

@@ -190,7 +190,7 @@ func (r *run) send(ctx context.Context, m *move, pass *gate.Pass) error {
 			return err
 		}
 	}
-	if m.Op == task.Hover && m.completes && !r.open && r.outline[r.next-1].Op == task.Click {
+	if m.Op == task.Hover && m.completes && !r.open && r.outline[r.next-1].Op != task.Hover {
 		if err := r.openSubmenu(ctx, m, effect); err != nil {
 			return err
 		}

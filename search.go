@@ -80,14 +80,14 @@ func (r *run) unopened(step *task.Step, all *screen.Screen) []string {
 	chosenTab := last != nil && last.Role == "tab"
 	overflow, goal := phrase.New("more"), phrase.New(strings.Join(step.Name, " ")+" "+r.task.Goal)
 	for e := range r.screen.All() {
-		tab := e.Role == "tab"
+		tab := isTab(r.screen, e)
 		if tab && e.Is(screen.Selected) && home == nil {
 			home = []string{e.ID}
 		}
 		opens := e.Is(screen.Expandable) || e.Role == "button" && e.Name != "" && overflow.Says(phrase.New(e.Name))
 		shut := tab && !e.Is(screen.Selected) || !tab && opens && !e.Is(screen.Expanded)
 		// Another tab may throw away what has been typed on this one.
-		risky := tab && len(r.typed) > 0 && r.screen.Enclosing(e, screen.Form, screen.Dialog) == nil
+		risky := e.Role == "tab" && len(r.typed) > 0 && r.screen.Enclosing(e, screen.Form, screen.Dialog) == nil
 		if !shut || risky || tab && wrapsButton(r.screen, e) || !e.Usable() || e.Navigates() || e.IsField() || e.Is(screen.Submits) {
 			continue
 		}
@@ -120,6 +120,12 @@ func (r *run) unopened(step *task.Step, all *screen.Screen) []string {
 		ids = append(ids, e.ID)
 	}
 	return append(ids, home...)
+}
+
+// isTab reports whether e is a tab, or a list's link to a named part of this page, as tabs without their role are.
+func isTab(s *screen.Screen, e *screen.Element) bool {
+	return e.Role == "tab" || e.Role == "link" && len(e.Href) > 1 && e.Href[0] == '#' && !e.Navigates() &&
+		s.Regions[e.Region].Kind == screen.ListItem && phrase.New(e.Name).IsPlace()
 }
 
 // wrapsButton reports whether a click on e may land on a button inside it.

@@ -89,6 +89,9 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"details that come late":    {`<table><tr><td><a href=/bob onclick="setTimeout(() => who.textContent = 'bob', 300); return false">Bob</a><td>B2</table><p id=who>ada</p><button onclick="send(who.textContent).then(() => say('Stored'))">Lock</button>`, "click Bob; click Lock", "bob"},
 		"best guess enabled late":   {`<button onclick="setTimeout(() => go.disabled = false, 300); say('Wait')">Pick</button><button id=go disabled ` + does + `>Lock</button>` + other + `Seal</button>`, "click Pick; click Lock|Seal", "did"},
 		"record's unmarked menu":    {`<ul>` + strings.Repeat(`<li>Ada <button>More</button>`, 2) + `<li>Bob <button onclick="parentNode.append(lock.content)">More</button></ul><template id=lock>` + lock + `</template>`, "click Lock @ Bob", "did"},
+		"menu repeated at the foot": {strings.Repeat(`<div><span onclick="nextSibling.hidden = false" style=cursor:pointer>Actions</span><div hidden><a href=/7>Lock page</a></div></div><p>Text`, 2) + at("/7", lock), "click Actions; click Lock page; click Lock", "did"},
+		"tabs that are only links":  {`<ul><li><a href=#a>Summary</a><li><a href=#b onclick="document.forms[0].prepend(more.content)">Details</a></ul><form data-saved=Stored>` + save + `</form><template id=more><label>Desk <input name=desk></label></template>`, "fill Desk; click Save", "desk=D7"},
+		"dialog with two Adds":      {`<dialog id=box><form><label>Desk <input></label><table><tr><td>Tags<td><button type=button onclick="send('wrong')">Add</button></table></form><button ` + does + `>Add</button></dialog><script>box.showModal()</script>`, "fill Desk; click Add", "did"},
 		"search not run":            {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {

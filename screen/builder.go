@@ -192,7 +192,7 @@ func (s *Screen) nameElements() {
 		case e.Name != "":
 			guess = cmp.Or(guess, e.Name) // A sign such as "×" or "+" is what a person would call it.
 		}
-		e.Name = cmp.Or(guess, e.Icon, strings.Join(KeyWords(e.Key), " "), e.Before, e.After)
+		e.Name = cmp.Or(guess, e.Icon, strings.Join(KeyWords(e.Key), " "), Line(s.Caption(e), 120), e.Before, e.After)
 		e.State |= Guessed
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	wording "github.com/errand/errand/internal/phrase"
 	"github.com/errand/errand/screen"
 	"github.com/errand/errand/task"
 )
@@ -172,6 +173,9 @@ func (r *reader) bindByName() {
 			score := overlap(words, inputWords[j])
 			if strings.Join(words, "") == strings.Join(inputWords[j], "") {
 				score = 1 // "Post code" and "postcode"
+			}
+			if score == 0 {
+				score = wording.Compare(wording.Of(inputWords[j]), wording.New(strings.TrimRight(d.clues, "0123456789"))).SenseRecall / 10 // "street" and "Address"
 			}
 			if score > 0 && (d.want == wantOne || r.inputs[name] == "") {
 				pairs = append(pairs, pair{d, name, score})

@@ -182,7 +182,7 @@ func (r *reader) bareClick() bool {
 	if r.last().Op == task.Click && r.match(-1, "then|and") > 0 {
 		r.take("on|to") // "click on Events, then on New"
 	}
-	first := r.peek(0)
+	first, start := r.peek(0), r.at
 	p, ok := r.target("", "")
 	if !ok || p.determined && !p.named || p.pronoun || p.verbal && p.lead != "" && r.peek(0).kind != arrow {
 		return false
@@ -192,6 +192,7 @@ func (r *reader) bareClick() bool {
 	case onPath, first.kind == quoted, buttonWords[first.lower] && oneWord:
 	case !opening && (first.capitalised() || buttonWords[first.lower] && len(p.places) == 0) && len(r.drafts) > 0:
 	case !opening && p.determined && (p.class.isControl() || p.quoted) && (r.last().Op == task.Click || r.last().Op == task.Select && p.class != field && p.class != chooser):
+	case opening && r.peek(0).kind == stop && len(p.places) == 0 && r.isListedLabel(start):
 	case oneWord && first.capitalised() && len(r.drafts) > 0 && len(p.places) == 0:
 	default:
 		return false
@@ -213,4 +214,10 @@ func (r *reader) offerJoinedName(first, start int) {
 	if name := left.Name[len(left.Name)-1]; strings.HasSuffix(name, before.text) {
 		left.Name = slices.Insert(slices.Clone(left.Name), 0, name+" and "+right.Name.First())
 	}
+}
+
+// isListedLabel reports whether the words from start on are all that a numbered item says, and are written as a label: "2. Add Variant".
+func (r *reader) isListedLabel(start int) bool {
+	words := r.tokens[start:r.at]
+	return start > 0 && r.tokens[start-1].end-r.tokens[start-1].start > 2 && len(words) <= 3 && !slices.ContainsFunc(words, func(t token) bool { return !t.capitalised() })
 }

@@ -240,6 +240,11 @@ func (a *analysis) exactFirst() []int {
 	if guess := a.Step.Name[first]; strings.HasSuffix(guess, "...") || screen.Undoubled(guess) != guess {
 		narrow(func(e *screen.Element) bool { return e.Name == guess })
 	}
+	// A form's table may have an Add of its own, for rows.
+	if dialog := a.Screen.Modal(); dialog != nil && a.Edited[a.Last] && a.last != nil && a.Step.Nth == 0 && a.Screen.Enclosing(a.last, screen.Row) == nil &&
+		!slices.ContainsFunc(exacts, func(i int) bool { return a.Options[i].Fit.Region != nil && !a.Options[i].Fit.Named }) {
+		narrow(func(e *screen.Element) bool { return e.Role == "button" && a.Screen.Enclosing(e, screen.Row) == nil })
+	}
 	// Of several with that name, the one that the last action called for is meant.
 	if len(a.Step.In) == 0 && a.Step.Nth == 0 {
 		narrow(a.submitsEdit)

@@ -96,8 +96,10 @@ func (p Phrase) Mentions(words Phrase) bool {
 	return slices.ContainsFunc(p.terms, func(t term) bool { return slices.ContainsFunc(words.terms, t.is) })
 }
 
-// Commands reports whether the phrase opens with a known command.
-func (p Phrase) Commands() bool { return !p.Empty() && p.terms[0].under("Commands") }
+// Commands reports whether the phrase opens with a known command. A plural, such as "Changes", is none.
+func (p Phrase) Commands() bool {
+	return !p.Empty() && p.terms[0].under("Commands") && (len(p.Words) == 0 || p.Words[0] != p.terms[0].stem+"s")
+}
 
 // IsPlace reports whether the phrase is short and ends in a known place or thing, with no command before that.
 func (p Phrase) IsPlace() bool {

@@ -21,8 +21,7 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 	if err != nil {
 		return nil, err
 	}
-	next := r.groundOn(ctx, all, r.stepAt(r.next+1))
-	opener := openerFor(next, r.screen)
+	opener, hovers := openerFor(r.groundOn(ctx, all, r.stepAt(r.next+1)), r.screen)
 	if opener == nil || opener.Is(screen.Expanded) {
 		return nil, nil
 	}
@@ -30,8 +29,7 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 	meant := slices.ContainsFunc(found.Ranked(), func(i int) bool {
 		return found.Probs[i] > 0.05 && grounder.Equivalent(r.screen, &decide.Option{Op: task.Click, Element: found.Options[i].Element}, &option)
 	})
-	hovers := next.option().Element.Is(screen.Hovers)
-	if hovers && (opener.Navigates() || step.Op == task.Hover) {
+	if hovers && (opener.Navigates() || step.Op == task.Hover || r.screen.Enclosing(opener, "menu", "menubar") != nil) {
 		option.Op = task.Hover
 	}
 	if !meant && !hovers && len(step.In) == 0 {
@@ -49,17 +47,32 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 	return m, nil
 }
 
-// openerFor returns the control on a screen that reveals what a finding most likely means, or nil.
-func openerFor(f *finding, s *screen.Screen) *screen.Element {
-	if f.Choice < 0 || f.Tied || f.Confidence < 0.6 || !f.option().Element.Is(screen.Concealed) {
-		return nil
-	}
-	if e := f.option().Element; e.Is(screen.Hovers) {
-		if caption := shownBefore(f.Screen, e); caption != nil {
-			return s.Element(caption.ID)
+// openerFor returns the control on a screen that reveals what a finding most likely means, or nil, and whether pointing at it is enough.
+func openerFor(f *finding, s *screen.Screen) (opener *screen.Element, hovers bool) {
+	shares := map[string]float64{}
+	for _, i := range f.Ranked() {
+		e := f.Options[i].Element
+		if f.Probs[i] < 0.02 {
+			break
+		}
+		id := e.Opener
+		if caption := shownBefore(f.Screen, e); e.Is(screen.Hovers) && caption != nil {
+			id = caption.ID
+		}
+		if shares[id] += f.Probs[i]; shares[id] > 0.6 {
+			return s.Element(id), e.Is(screen.Hovers)
 		}
 	}
-	return s.Element(f.option().Element.Opener)
+	return nil, false
+}
+
+// openedOnApproach reports whether what covers a menu is that menu itself, which the pointer has opened on its way to the click.
+func (r *run) openedOnApproach(ctx context.Context, click *move) bool {
+	if !click.completes || click.Op != task.Click || r.open || r.next+1 >= len(r.outline) || click.screen.Enclosing(click.Element, "menu", "menubar") == nil {
+		return false
+	}
+	next := r.groundOn(ctx, r.screen, r.stepAt(r.next+1))
+	return next.Sure && screen.FreshSince(click.screen, r.screen)[next.option().Element.ID] && r.screen.Modal() == nil
 }
 
 // needed reports whether a step is worth looking for. An optional one is only when the step after it cannot be taken as things are.

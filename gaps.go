@@ -79,7 +79,7 @@ func (r *run) reveal(ctx context.Context, step *task.Step, visible *finding) (*m
 			return nil, err
 		}
 		return r.accept(found), nil
-	case e.Role != "text" && r.screen.Element(e.ID) == nil:
+	case e.Role != "text" && r.screen.Element(e.ID) == nil, e.Role == "text" && !visible.Sure && found.Fresh[e.ID] && r.typed[r.last].Op == task.Fill:
 		return r.accept(found), nil
 	}
 	return nil, nil

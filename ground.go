@@ -125,8 +125,8 @@ func (r *run) optionsFor(s *screen.Screen, step *task.Step) []decide.Option {
 	return slices.DeleteFunc(list, func(o decide.Option) bool {
 		if o.Element.Role == "text" {
 			around := listOf(s, o.Element)
-			return o.Opens || strings.Contains(r.try.list.Text, s.TextOf(around)) ||
-				slices.ContainsFunc(s.Elements[around.First:around.Last], func(e screen.Element) bool { return !fresh[e.ID] && e.Role != "pane" })
+			return o.Opens || around.Parent < 0 || strings.Contains(r.try.list.Text, s.TextOf(around)) ||
+				slices.ContainsFunc(s.Elements[around.First:around.Last], func(e screen.Element) bool { return !fresh[e.ID] && e.Role != "pane" && e.Role != "text" })
 		}
 		return o.Opens || !fresh[o.Element.ID] && !own[o.Element.ID] && o.Element.Role != "option"
 	})

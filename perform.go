@@ -241,6 +241,11 @@ func (r *run) notSent(ctx context.Context, m *move, refusal *computer.Refusal) e
 		return err
 	}
 	if refusal.Cause == computer.Covered && r.try.refusals < mostRefusals {
+		if r.openedOnApproach(ctx, m) {
+			r.last = m.Element.ID
+			r.skip(r.pending(), "pointing at it opened it")
+			return nil
+		}
 		if away := r.uncover(ctx); away != nil {
 			return r.perform(ctx, away)
 		}

@@ -13,6 +13,8 @@ import (
 
 // A step's `in` may name a tab, page or dialog by the control that leads there. Nothing around the step's own control then need repeat it.
 
+var bars = []string{"sidebar", "toolbar", "navigation", "header", "footer"}
+
 // optionsWithin returns the options, besides those listed, of a step whose place is all that is showing.
 func (r *run) optionsWithin(s *screen.Screen, step *task.Step, listed []decide.Option) []decide.Option {
 	isPlace := func(name string) bool {
@@ -21,7 +23,9 @@ func (r *run) optionsWithin(s *screen.Screen, step *task.Step, listed []decide.O
 	current := slices.ContainsFunc(s.Elements, func(e screen.Element) bool {
 		return e.Is(screen.Selected) && e.Role != screen.Row && e.Role != "option" && s.Enclosing(&e, screen.Row) == nil && isPlace(e.Name)
 	})
-	if !current && !isPlace(r.entered) {
+	// Few pages mark their bars up as what they look like.
+	bar := !slices.ContainsFunc(step.In, func(place string) bool { return !slices.Contains(bars, screen.Fold(place)) })
+	if !current && !bar && !isPlace(r.entered) {
 		return nil
 	}
 	anywhere := *step

@@ -99,7 +99,7 @@ func createsRecord(s *screen.Screen, field *screen.Element) bool {
 // runSearch presses Enter in a search box that the outline filled and then left, when the next control has not come by itself.
 func (r *run) runSearch(step *task.Step) *move {
 	field := r.screen.Element(r.last)
-	if field == nil || r.direct || step.Op == task.Key || r.typed[field.ID].Op != task.Fill || !options.IsSearchBox(r.screen, field) || !r.try.once("search") {
+	if field == nil || r.direct || step.Op == task.Key || r.typed[field.ID].Op != task.Fill || len(r.typed) > 1 || !options.IsSearchBox(r.screen, field) || !r.try.once("search") {
 		return nil
 	}
 	return r.gap(r.screen, decide.Option{Op: task.Key, Element: field, Value: "Enter"}, "to run the search")

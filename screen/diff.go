@@ -74,7 +74,10 @@ func FreshSince(earlier, now *Screen) map[string]bool {
 	}
 	fresh := make(map[string]bool)
 	for e := range now.All() {
-		fresh[e.ID] = true
+		// Plain text is listed only on request, so its words tell whether it is new.
+		if e.Role != "text" || !strings.Contains(earlier.Text, now.Caption(e)) {
+			fresh[e.ID] = true
+		}
 	}
 	for e := range earlier.All() {
 		delete(fresh, e.ID)

@@ -20,12 +20,14 @@ type Element struct {
 	Placeholder string `json:"placeholder,omitempty"`
 	// Icon holds the words its picture is known by, such as "trash" or "arrow up".
 	Icon string `json:"icon,omitempty"`
-	// Badge is a count that is drawn beside its name, and is part of Name.
+	// Badge is a count or a status that is drawn beside its name, and is part of Name.
 	Badge string `json:"badge,omitempty"`
 	// Key is the author's own name for it: its name and id attributes.
 	Key string `json:"key,omitempty"`
 	// Href is where a link leads, as written.
 	Href string `json:"href,omitempty"`
+	// Sends is a digest of the request that a button makes, when its form has nothing else to fill in or press.
+	Sends string `json:"sends,omitempty"`
 	// Type is a field's kind: "email", "date", "file", "multiline", "select" and so on.
 	Type string `json:"type,omitempty"`
 	// Choices are the entries of a native list that can be selected.

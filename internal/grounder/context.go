@@ -168,6 +168,8 @@ func (a *analysis) recency(e *screen.Element, x *Vector) {
 	if a.last == nil {
 		return
 	}
+	says := x[contains]+x[same] > 0 || len(a.guesses) == 0 && a.Step.Op == task.Select
+	x.set(suggested, says && a.Fresh[e.ID] && a.Edited[a.Last] && a.last.Is(screen.Editable) && !e.IsField() && !e.Is(screen.Submits) && s.Enclosing(e, screen.Row) == nil)
 	x.set(actedOnLast, e == a.last && a.Step.Op != task.Key)
 	if record := s.Record(a.last); record != nil && e != a.last && record.Kind != screen.Form {
 		x.set(nearLast, s.Record(e) == record && (record.Kind != screen.Block || !e.IsField()))

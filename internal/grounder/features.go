@@ -89,6 +89,7 @@ const (
 
 	// What just happened.
 	fresh
+	suggested
 	actedOnLast
 	nearLast
 	submitsEdit
@@ -146,7 +147,7 @@ var features = [featureCount]struct {
 	current: {"current", -1}, navigates: {"navigates", 0}, leadsAbove: {"leads_above", -3.5},
 	commits: {"commits", 10}, leadsAway: {"leads_away", -3.5}, handle: {"handle", -5}, oneOfMany: {"one_of_many", -4.5},
 
-	fresh: {"fresh", 3.5}, actedOnLast: {"acted_on_last", -2.5}, nearLast: {"near_last", 3}, submitsEdit: {"submits_edit", 4},
+	fresh: {"fresh", 3.5}, suggested: {"suggested", 3.5}, actedOnLast: {"acted_on_last", -2.5}, nearLast: {"near_last", 3}, submitsEdit: {"submits_edit", 4},
 	alreadyEdited: {"already_edited", -3}, focused: {"focused", 1},
 
 	inputNamed: {"input_named", 2.5}, typeFits: {"type_fits", 1.5}, typeClashes: {"type_clashes", -4}, onlyField: {"only_field", 2.5},

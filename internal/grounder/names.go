@@ -36,6 +36,9 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	if name := withoutCount(e); name != e.Name {
 		names = append(names, name)
 	}
+	if topic, found := strings.CutSuffix(strings.ToLower(e.Name), " settings"); found && e.Navigates() {
+		names = append(names, topic)
+	}
 	// "New Toggle Dropdown" is the menu called New.
 	if e.Is(screen.Expandable) {
 		words := screen.Words(e.Name)

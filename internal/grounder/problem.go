@@ -63,18 +63,10 @@ func Analyse(q *decide.Question) *Problem {
 			return row.option.Element.Navigates() && q.Screen.Enclosing(row.option.Element, a.home.Kind) != a.home
 		})
 	}
-	// With no name, a step means the record that says its place, and not one of that record's buttons.
-	if slices.ContainsFunc(p.Rows, func(row Row) bool { return row.X[ownText] > 0 }) && q.Step.Op == task.Click && a.role == "" {
-		p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool { return row.X[ownText] == 0 && isPicture(row.option.Element) })
-	}
-	// With no name, text goes where the last click has put the keyboard.
-	if at := slices.IndexFunc(p.Rows, func(row Row) bool { return row.X[focused] > 0 }); at >= 0 && len(a.guesses) == 0 && q.Step.Nth == 0 && len(q.Step.In) == 0 && a.last != nil && !a.Edited[a.Last] {
-		if e := p.Rows[at].option.Element; e == a.last || a.Fresh[e.ID] {
-			p.Rows = p.Rows[at : at+1]
-			p.Rows[0].X[inSearch] = 0
-		}
-	}
+	p.keepRecordItself(a)
+	p.keepFocused(a)
 	p.dropFallbacksInMenus()
+	p.dropVaguer(a)
 	p.closestFit()
 	p.mergeEquivalents()
 	if q.Step.Nth != 0 {
@@ -89,7 +81,7 @@ func Analyse(q *decide.Question) *Problem {
 	}
 	p.markLinksAbove()
 	p.markLinksAway()
-	if len(q.Step.In) == 0 {
+	if !slices.ContainsFunc(p.Rows, func(row Row) bool { return row.option.Fit.Region != nil }) {
 		p.markRepeated()
 	}
 	return p
@@ -120,20 +112,6 @@ func (a *analysis) rival(chosen *decide.Option) int {
 	})
 }
 
-// dropFallbacksInMenus drops the site's own menus where they have only a later guess, and the page's content has an earlier one.
-func (p *Problem) dropFallbacksInMenus() {
-	inMenu := func(row Row) bool {
-		return row.X[fresh] == 0 && p.screen.Enclosing(row.option.Element, "navigation", "menu", "menubar", "banner") != nil
-	}
-	earliest := task.MaxGuesses
-	for _, row := range p.Rows {
-		if row.tier == tierExact && !inMenu(row) {
-			earliest = min(earliest, row.guess)
-		}
-	}
-	p.Rows = slices.DeleteFunc(p.Rows, func(row Row) bool { return row.guess > earliest && inMenu(row) })
-}
-
 // markRepeated marks a control that every record has, when one of that name also
 // stands alone. A step that meant a record's would have said which.
 func (p *Problem) markRepeated() {
@@ -141,8 +119,13 @@ func (p *Problem) markRepeated() {
 	kinds, count := make([]kind, len(p.Rows)), map[kind]int{}
 	for i, row := range p.Rows {
 		if e := row.option.Element; row.tier >= tierSame && row.X[nameless]+row.X[nearLast] == 0 {
-			if kinds[i] = (kind{e.Role, e.Name, ""}); p.screen.Record(e) != nil {
-				kinds[i].shape = p.screen.Record(e).Shape
+			kinds[i] = kind{e.Role, e.Name, ""}
+			for r := range p.screen.Around(e) {
+				// A record that is too large to be called one still shows in the addresses of its links.
+				if p.screen.IsRecord(r, e) || r.Kind == screen.Block && r.Shape != "" && e.Navigates() && strings.ContainsAny(e.Href, "0123456789") {
+					kinds[i].shape = r.Shape
+					break
+				}
 			}
 			count[kinds[i]]++
 		}
@@ -351,6 +334,8 @@ func effectOf(s *screen.Screen, o *decide.Option) effect {
 	case e.Is(screen.Expandable) && !o.Opens && toolbarOf(s, e) != "":
 		// A long page repeats its toolbar at the foot.
 		return effect{o.Op, e.Name, toolbarOf(s, e), nil}
+	case e.Sends != "" && s.Record(e) == nil:
+		return effect{o.Op, e.Name, e.Sends, s.Enclosing(e, screen.Frame)}
 	case e.Is(screen.Submits) && s.Enclosing(e, screen.Row, screen.ListItem) == nil && s.Enclosing(e, screen.Form) != nil:
 		return effect{o.Op, e.Name, "", s.Enclosing(e, screen.Form)}
 	}

@@ -47,7 +47,8 @@ function reaches(el, surfaces, hit) {
 
 /** A control that only wraps another, such as a tab around its link or a menu's entry around its link and submenu, is the same control. @param {Element} outer @param {Element} inner */
 const sameControl = (outer, inner) => holds(outer, inner) && (tidy(inner.textContent) === tidy(outer.textContent) ||
-  inner === outer.firstElementChild && outer.matches('[role^=menuitem], [role=treeitem]') && outer.querySelector('ul, [role=menu], [role=group]') !== null && tidy(inner.textContent) !== '');
+  outer.matches('[role^=menuitem], [role=treeitem]') && inner === outer.querySelector('a, button') && outer.querySelector('ul, [role=menu], [role=group]') !== null &&
+  tidy(inner.textContent) !== '' && tidy(outer.textContent).startsWith(tidy(inner.textContent)));
 
 /** An element with no box of its own is drawn where its contents are. @param {Element} el */
 function boxesOf(el) {

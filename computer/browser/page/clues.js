@@ -43,10 +43,17 @@ function iconWords(names) {
   return [...new Set(words)].filter(word => !STYLE_WORDS.has(word)).slice(0, 5).join(' ');
 }
 
-const BADGES = '[class*=badge i], [class*=count i], [class*=pill i], [class~=label], [class~=num], [class~=number], sup';
+const BADGES = '[class*=badge i], [class*=count i], [class*=pill i], [class*=label i], [class*=status i], [class~=tag], [class~=num], [class~=number], sup';
 
-/** Returns the count that a control shows in a badge, or ''. @param {Element} el */
-export const badgeOf = el => [...el.querySelectorAll(BADGES)].map(badge => tidy(badge.textContent)).find(text => /^\(?[\d.,]+[k+]?\)?$/.test(text)) ?? '';
+/** Returns the count, or the word on a coloured ground, that a control shows beside its name, or ''. @param {Element} el @param {string} name */
+export function badgeOf(el, name) {
+  for (const badge of el.querySelectorAll(BADGES)) {
+    const text = tidy(badge.textContent);
+    if (!text || text === name || !name.startsWith(text) && !name.endsWith(text)) continue;
+    if (/^\(?[\d.,]+[k+]?\)?$/.test(text) || el.localName === 'a' && text.length < 16 && getComputedStyle(badge).backgroundColor !== 'rgba(0, 0, 0, 0)') return text;
+  }
+  return '';
+}
 
 const TOOLTIP_ATTRIBUTES = ['title', 'data-original-title', 'data-bs-original-title', 'data-bs-title', 'data-tooltip',
   'data-tooltip-content', 'data-tippy-content', 'data-tip', 'data-title', 'tooltip'];

@@ -31,7 +31,7 @@ export const State = Object.freeze({
 /**
  * The fields of screen.Element.
  * @typedef {{id: string, role: string, name: string, state: number, value?: string, tooltip?: string, placeholder?: string,
- *   icon?: string, badge?: string, key?: string, href?: string, type?: string, choices?: string[], opener?: string}} Facts
+ *   icon?: string, badge?: string, key?: string, href?: string, sends?: string, type?: string, choices?: string[], opener?: string}} Facts
  */
 
 const LONGEST_NAME = 300, LONGEST_VALUE = 200_000, MOST_CHOICES = 10_000;
@@ -51,7 +51,7 @@ export function describe(control, focused) {
   // A label that is hidden names nothing, but is the best clue there is.
   if (!facts.name) facts.tooltip ??= shorten(tidy((labelsOf(subject)[0] ?? termOf(subject))?.textContent), LONGEST_NAME) || undefined;
   if (el.firstElementChild || el.hasAttribute('class') || el.hasAttribute('src')) facts.icon = iconOf(el) || undefined;
-  if (el.firstElementChild && /^\d|[\d)k+]$/.test(facts.name)) facts.badge = badgeOf(el) || undefined;
+  if (el.firstElementChild && facts.name) facts.badge = badgeOf(el, facts.name) || undefined;
   if (!facts.icon && !facts.tooltip && role === 'button' && !hasWords(facts.name)) facts.icon = looksOf(el) || undefined;
   if (subject.matches(':disabled')) facts.state |= State.Disabled;
 
@@ -63,6 +63,7 @@ export function describe(control, focused) {
   else if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) addField(el, facts);
   else if (el instanceof HTMLButtonElement && el.type === 'submit' && el.form) facts.state |= State.Submits;
   else if (el.localName === 'summary') facts.state |= State.Expandable | (el.parentElement?.hasAttribute('open') ? State.Expanded : 0);
+  if (facts.state & State.Submits) facts.sends = requestOf(/** @type {HTMLButtonElement} */ (el));
   if (!(el instanceof HTMLSelectElement)) addFieldBehind(el, facts);
   if (facts.role === 'combobox' && facts.value === undefined && !facts.type) facts.value = shorten(tidy(/** @type {HTMLElement} */ (el).innerText), LONGEST_NAME);
   return facts;
@@ -85,10 +86,20 @@ function addAttributes(el, facts) {
   if (is('aria-selected') || current && current !== 'false' || active) facts.state |= State.Selected;
   const toggle = el.getAttribute('data-toggle') ?? el.getAttribute('data-bs-toggle');
   if (el.hasAttribute('aria-expanded') || popup && popup !== 'false' || toggle === 'dropdown' || toggle === 'collapse') facts.state |= State.Expandable;
+  if (facts.role === 'menuitem' && el.querySelector('[role=menu]')) facts.state |= State.Expandable;
   if (is('aria-expanded')) facts.state |= State.Expanded;
   if (is('aria-required') || el.hasAttribute('required')) facts.state |= State.Required;
   if (is('aria-invalid')) facts.state |= State.Invalid;
   if (is('draggable')) facts.state |= State.Draggable;
+}
+
+/** Returns a digest of what a form's only control sends. @param {HTMLButtonElement} button */
+function requestOf(button) {
+  const fields = button.form?.querySelectorAll('input, button, select, textarea') ?? [];
+  if (fields.length > 8 || [...fields].some(field => field !== button && !field.matches('[type=hidden]'))) return undefined;
+  let digest = 0;
+  for (const char of button.form?.outerHTML.replace(/\s+/g, '') ?? '') digest = (Math.imul(digest, 31) + char.charCodeAt(0)) | 0;
+  return digest.toString(36);
 }
 
 /** Returns the term of a description list that a field is the whole description of. @param {Element} field */

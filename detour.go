@@ -22,7 +22,7 @@ const mostDetours = 3
 func (r *run) detour(ctx context.Context, step *task.Step, found *finding) (arrived bool, err error) {
 	home := r.screen
 	// Leaving would lose what has been entered, and coming back may load the address again.
-	if r.direct || r.mutated || found.Sure || found.Tied || found.blocker != nil || len(step.Name)+len(step.In) == 0 ||
+	if r.direct || len(r.edited) > 0 || found.Sure || found.Tied || found.blocker != nil || len(step.Name)+len(step.In) == 0 ||
 		home.URL == "" || home.Modal() != nil || r.try.list != nil || safety.MayAct(home.URL) || !r.try.once("detour") {
 		return false, nil
 	}
@@ -33,7 +33,7 @@ func (r *run) detour(ctx context.Context, step *task.Step, found *finding) (arri
 		}
 		return arrived, err
 	}
-	if step.Optional || found.None() < 0.7 {
+	if r.mutated || step.Optional || found.None() < 0.7 {
 		return false, nil
 	}
 	there := func() bool {
@@ -129,7 +129,7 @@ func (r *run) leads(ctx context.Context, step *task.Step) []offer {
 			continue
 		}
 		place := phrase.New(strings.TrimRight(e.Name, "0123456789() "))
-		quoted := !r.picksRecord(e) && len(e.Name) > 3 && strings.Contains(r.task.Goal, " "+e.Name) && r.screen.Scope(e.Name).Quality(r.task.Goal) >= screen.Phrase
+		quoted := r.goalLeadsTo(e)
 		if !place.IsPlace() && !quoted || slices.ContainsFunc(links, func(other *screen.Element) bool { return other.Href == e.Href }) {
 			continue
 		}
@@ -156,7 +156,13 @@ func (r *run) leads(ctx context.Context, step *task.Step) []offer {
 	return leads
 }
 
-var opensForm = phrase.New("new edit view")
+// goalLeadsTo reports whether the goal spells out a link's name, as a place or, in "In Address Book, ...", as where to begin.
+func (r *run) goalLeadsTo(link *screen.Element) bool {
+	says := func(lead string) bool { return strings.Contains(r.task.Goal, lead+link.Name) }
+	return len(link.Name) > 3 && (says(" ") && !r.picksRecord(link) || says("In ") || says("Under ")) && r.screen.Scope(link.Name).Quality(r.task.Goal) >= screen.Phrase
+}
+
+var opensForm, showsOnly = phrase.New("new edit"), phrase.New("view")
 
 // isPlainLink reports whether e only shows another page of this site, and is no row's.
 func isPlainLink(s *screen.Screen, e *screen.Element) bool {
@@ -164,7 +170,7 @@ func isPlainLink(s *screen.Screen, e *screen.Element) bool {
 		return false
 	}
 	// "Add user" leads to a form when its address says so too. Otherwise a command may be carried out at once.
-	if name := phrase.New(e.Name); name.Commands() && (!opensForm.Says(name.Head()) || !phrase.Of(screen.KeyWords(e.Href)).Says(name.Head())) {
+	if name := phrase.New(e.Name); name.Commands() && !showsOnly.Says(name.Head()) && (!opensForm.Says(name.Head()) || !phrase.Of(screen.KeyWords(e.Href)).Says(name.Head())) {
 		return false
 	}
 	here, err := url.Parse(s.URL)

@@ -112,6 +112,10 @@ func (r *run) optionsFor(s *screen.Screen, step *task.Step) []decide.Option {
 	if len(step.In) > 0 && !slices.ContainsFunc(list, func(o decide.Option) bool { return o.Element.Usable() && options.IsCalled(step, o.Element) }) {
 		list = append(list, r.optionsWithin(s, step, list)...)
 	}
+	if slices.Contains(r.labels, step.Name.First()) {
+		label := phrase.New(step.Name.First())
+		list = slices.DeleteFunc(list, func(o decide.Option) bool { return phrase.Compare(label, phrase.New(o.Element.Name)).Recall < 1 })
+	}
 	if r.try.list == nil {
 		return list
 	}

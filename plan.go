@@ -27,6 +27,8 @@ type plan struct {
 	// forbidden and dismiss are what the goal says besides its steps.
 	forbidden []task.Step
 	dismiss   bool
+	// labels are the names in the goal that a control must say in full.
+	labels []string
 	// placed holds the inputs that have been typed, or waived by the planner.
 	placed map[string]bool
 	// doubtful is an edit that was passed with its effect unknown.
@@ -77,7 +79,7 @@ func planOf(subtask *task.Subtask) plan {
 	p := plan{dismiss: reading.Dismiss, placed: map[string]bool{}}
 	steps := subtask.Steps
 	if len(steps) == 0 {
-		steps, p.open, p.unread = reading.Steps, len(reading.Steps) == 0, reading.Unread
+		steps, p.open, p.unread, p.labels = reading.Steps, len(reading.Steps) == 0, reading.Unread, reading.Labels
 	}
 	for i, step := range steps {
 		p.outline = append(p.outline, item{Step: step, from: i + 1})

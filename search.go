@@ -99,8 +99,8 @@ func (r *run) unopened(step *task.Step, all *screen.Screen) []string {
 			named++
 		case len(scopes) > 0 || seen[e.ID] || record != nil && record.Kind == screen.Row:
 			continue
-		case !tab && r.screen.Enclosing(e, "toolbar") != nil && step.Op.Edits():
-			continue // An editor's menus hold no fields.
+		case !tab && step.Op.Edits() && r.screen.Enclosing(e, "toolbar", "menu", "menubar") != nil:
+			continue // Menus hold no fields.
 		case tab && chosenTab:
 			promise[e] = -1
 		case e.Role == "treeitem":

@@ -98,6 +98,10 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"link with a status":           {`<table><tr><td><input type=checkbox><td><a href=/one><span class=label style=background:red>Draft</span> Plan</a></table>` + at("/one", lock), "click Plan; click Lock", "did"},
 		"menu that covers its caption": {`<style>li ul { display: none; position: absolute; top: 0; background: white } li:hover ul { display: block }</style><ul role=menu><li role=menuitem>Tools<ul><li>Tools<li>` + lock + `</ul></ul>`, "click Tools; click Lock", "did"},
 		"suggestion that is text":      {`<label>Team <input oninput="hits.hidden = false"></label><ul id=hits hidden><li>d7 : Night shift<li>d8 : Day shift</ul><script>onclick = e => e.target.matches('li') && send(e.target.textContent).then(() => say('Stored'))</script>`, "fill Team; click Night shift", "d7 : Night shift"},
+		"label marked optional":        {`<form data-saved=Stored><label>Cc <small>Optional</small><input name=cc></label><label>Bcc <input></label>` + save + `</form>`, "fill Cc; click Save", "cc=D7"},
+		"entry that explains itself":   {`<form data-saved=Stored><select name=v aria-label=Access><option value=a>Private - only you can see it<option value=b>Shared - only those with the link</select>` + save + `</form>`, "select Access = Shared; click Save", "v=b"},
+		"fields under headings":        {`<form data-saved=Stored><table><tr><th>Who<th>Desk<th>Floor<tr><td>Ada<td><input name=desk><td><input></table>` + save + `</form>`, "fill Desk @ Ada; click Save", "desk=D7"},
+		"sidebar of icons":             {`<a href=/one><img width=16 height=16 alt=""><span hidden>Seating</span></a>` + at("/one", lock), "click Seating; click Lock", "did"},
 		"search not run":               {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,6 +124,15 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		start(t).run(`{"url": %q, "goal": "Search for {it}, open the first result and click Watch.", "inputs": {"it": "D7"}, "success": [{"text": "Stored"}]}`, app.URL).wantDone()
 		app.wantReceived(t, "did")
 	})
+}
+
+func TestWordsTakenForALabelMustAllBeOnTheControl(t *testing.T) {
+	const goal = `{"url": %q, "goal": "Click Lock or archive.", "success": [{"text": "Stored"}]}`
+	app := serve(t, `<button onclick="send('wrong')">Lock</button>`)
+	start(t).run(goal, app.URL).want(task.Escalated, task.NoMatch)
+	app.wantReceived(t)
+	app = serve(t, `<button onclick="send('did').then(() => say('Stored'))">Lock or archive</button>`)
+	start(t).run(goal, app.URL).wantDone()
 }
 
 func TestDetourThatFindsNothingComesBack(t *testing.T) {

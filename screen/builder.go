@@ -2,6 +2,7 @@ package screen
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -184,6 +185,8 @@ func (s *Screen) nameElements() {
 			guess, e.After = cmp.Or(guess, e.Before), ""
 		case e.Is(Checkable):
 			guess = cmp.Or(guess, e.After, e.Before)
+		case e.IsField() && s.inGrid(e):
+			guess = cmp.Or(s.Column(e), guess)
 		case e.IsField():
 			guess = cmp.Or(guess, e.Before, s.RowLabel(e), s.LeadIn(e))
 			if section := s.Regions[e.Region]; section.Last-section.First < 6 {
@@ -195,6 +198,17 @@ func (s *Screen) nameElements() {
 		e.Name = cmp.Or(guess, e.Icon, strings.Join(KeyWords(e.Key), " "), Line(s.Caption(e), 120), e.Before, e.After)
 		e.State |= Guessed
 	}
+}
+
+// inGrid reports whether a field is alone in its cell, under a heading, in a row with other fields.
+func (s *Screen) inGrid(field *Element) bool {
+	row := s.Enclosing(field, Row)
+	if row == nil || row.Last-row.First > 30 {
+		return false
+	}
+	before := s.Text[row.Start:field.Start]
+	return !HasWords(before[strings.LastIndexByte(before, '\t')+1:]) && s.Column(field) != "" &&
+		slices.ContainsFunc(s.Elements[row.First:row.Last], func(e Element) bool { return e.ID != field.ID && e.IsField() })
 }
 
 // inMatrix reports whether box i is one of several in its row that have only their columns' headings to go by.

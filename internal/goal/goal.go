@@ -29,6 +29,8 @@ type Reading struct {
 	Forbidden []task.Step
 	// Dismiss is set when the goal says to close whatever banner or pop-up is in the way.
 	Dismiss bool
+	// Labels are names that were read as such only for want of another reading. Their controls must say every word.
+	Labels []string
 }
 
 // maxUnread bounds Reading.Unread, in bytes.
@@ -36,14 +38,8 @@ const maxUnread = 200
 
 // Read reads a goal. Its steps may refer to inputs as {name}.
 func Read(goal string, inputs task.Inputs) Reading {
-	r := &reader{goal: goal, inputs: inputs, inputNames: inputs.Names()}
-	r.tokens = r.resolveAsides(r.tokenize(0, len(goal)))
-	r.extract(r.dismissal)
-	r.extract(r.prohibition)
-	r.clauses()
-	r.bindInputs()
-
-	reading := Reading{Forbidden: r.forbiddenAndNotAskedFor(), Dismiss: r.dismiss}
+	r, labels := readWithLabels(goal, inputs)
+	reading := Reading{Forbidden: r.forbiddenAndNotAskedFor(), Dismiss: r.dismiss, Labels: labels}
 	if r.unread != "" || len(r.drafts) == 0 || len(r.drafts) > task.MaxSteps {
 		reading.Unread = screen.Line(cmp.Or(r.unread, goal), maxUnread)
 		return reading
@@ -52,6 +48,16 @@ func Read(goal string, inputs task.Inputs) Reading {
 		reading.Steps = append(reading.Steps, d.Step)
 	}
 	return reading
+}
+
+func read(goal string, inputs task.Inputs) *reader {
+	r := &reader{goal: goal, inputs: inputs, inputNames: inputs.Names()}
+	r.tokens = r.resolveAsides(r.tokenize(0, len(goal)))
+	r.extract(r.dismissal)
+	r.extract(r.prohibition)
+	r.clauses()
+	r.bindInputs()
+	return r
 }
 
 // reader holds one goal while it is read.

@@ -22,8 +22,10 @@ func (r *reader) remark() bool {
 			return r.breaksAt(0)
 		case r.take("you should see|you will see|you'll see"), r.match(1, effects) > 0 && r.take("this|that|which") && r.take(effects):
 			return len(r.drafts) > 0 && r.skipRemark()
+		case r.take("so that it|so it|so that they|so they"):
+			return len(r.drafts) > 0 && r.take("stays|stay|remains|remain") && r.skipRemark()
 		case r.take("the|a|an|this|it"):
-			return r.skipTo("is already|are already") && r.skipRemark() ||
+			return len(r.drafts) > 0 && r.skipTo("should stay|must stay|should remain|must remain") && r.skipRemark() || r.skipTo("is already|are already") && r.skipRemark() ||
 				r.skipTo("saves|is saved|are saved|applies|is applied|updates|reloads|closes") && r.take("by itself|itself|automatically|at once|on its own") && r.breaksAt(0) || r.skipTo(appears+"|will open|will appear") && r.breaksAt(0)
 		}
 		return false

@@ -29,6 +29,8 @@ const (
 	contains
 	containsSeveral
 	containsInRecord
+	onlyContainer
+	addsCommand
 	leads
 	ends
 	within
@@ -128,6 +130,7 @@ var features = [featureCount]struct {
 	senseRecall: {"sense_recall", 2.5}, sensePrecision: {"sense_precision", 1.5}, sameSense: {"same_sense", 4},
 	closeRecall: {"close_recall", 1}, closeSense: {"close_sense", 2},
 	contains: {"contains", 3}, containsSeveral: {"contains_several", 1.5}, containsInRecord: {"contains_in_record", -2},
+	onlyContainer: {"only_container", 1}, addsCommand: {"adds_command", -2},
 	leads: {"leads", 1}, ends: {"ends", 0.3}, within: {"within", 1.5}, onlyAddsCount: {"only_adds_count", 1.5},
 	withinLeads: {"within_leads", 1}, senseContains: {"sense_contains", 1}, bothDiffer: {"both_differ", -1}, longText: {"long_text", -1},
 	withinRecord: {"within_record", -2}, dropsNumber: {"drops_number", -4},

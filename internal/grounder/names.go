@@ -25,6 +25,10 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	if caption := a.Screen.Caption(e); caption != e.Name && caption != "" && len(caption) < 200 && !e.IsField() {
 		names = append(names, caption)
 	}
+	// An entry or a card may go on to describe itself, below its title.
+	if title, _, described := strings.Cut(a.Screen.Caption(e), "\n"); described && !e.IsField() && !e.Is(screen.Unmarked) && e.Role != screen.Row {
+		names = append(names, strings.TrimSpace(title))
+	}
 	if e.Placeholder != "" && e.Placeholder != e.Name {
 		names = append(names, e.Placeholder)
 	}
@@ -74,6 +78,9 @@ func (a *analysis) namesOf(o *decide.Option) []string {
 	if label, _, helped := strings.Cut(e.Name, ": "); helped {
 		names = append(names, label)
 	}
+	if label := necessity.ReplaceAllString(e.Name, ""); label != e.Name {
+		names = append(names, label)
+	}
 	if label, repeats := strings.CutSuffix(e.Name, e.Placeholder); repeats && label != "" && label != e.Name {
 		names = append(names, label)
 	}
@@ -106,6 +113,9 @@ func lastSegment(address string) string {
 	path := strings.TrimRight(address, "/")
 	return path[strings.LastIndexAny(path, "/=")+1:]
 }
+
+// necessity is the note that ends many labels.
+var necessity = regexp.MustCompile(`\b:? (Optional|Required)$`)
 
 var shortcut = regexp.MustCompile(`(?i)( -)? (\[.\]|\[?(ctrl|alt|shift|cmd|meta)( ?[-+] ?\S+)+)$`)
 
@@ -207,6 +217,9 @@ func (a *analysis) sourcesOf(o *decide.Option, names []string) []source {
 			add(a.Screen.Column(e), byClue)
 			add(a.Screen.RowLabel(e), byClue)
 		}
+		if e.Is(screen.Editable) && e.Is(screen.Guessed) {
+			add(ownSection(a.Screen, e), byClue)
+		}
 		if len(e.Choices) > 0 && e.Is(screen.Guessed) {
 			add(e.Choices[0], byClue)
 		}
@@ -223,6 +236,19 @@ func (a *analysis) sourcesOf(o *decide.Option, names []string) []source {
 	}
 	a.sources = sources
 	return sources
+}
+
+// ownSection returns the name of the section in which e is the only field to type in, or "".
+func ownSection(s *screen.Screen, e *screen.Element) string {
+	for r := range s.Around(e) {
+		if r.Last-r.First > 30 || slices.ContainsFunc(s.Elements[r.First:r.Last], func(other screen.Element) bool { return other.ID != e.ID && other.Is(screen.Editable) }) {
+			break
+		}
+		if r.Name != "" {
+			return r.Name
+		}
+	}
+	return ""
 }
 
 // name sets the features that compare the step's guesses with the option's texts.
@@ -286,6 +312,9 @@ func (a *analysis) support(text phrase.Phrase) float32 {
 	return float32(sum/float64(len(a.guesses))) - 0.5
 }
 
+// showing are the commands that only lead to the thing that they name.
+var showing = phrase.New("view go edit")
+
 func matchFeatures(m phrase.Match, guess phrase.Phrase, from source, listed bool) (x Vector, grade tier) {
 	if from.by != byName {
 		x[from.by] = 1
@@ -328,6 +357,8 @@ func matchFeatures(m phrase.Match, guess phrase.Phrase, from source, listed bool
 	x.set(quotes, guess.Len() > 2 && strings.Contains(" "+strings.Join(from.text.Words, " ")+" ", " "+strings.Join(guess.Words, " ")+" "))
 	x.set(containsInRecord, listed)
 	x.set(leads, m.Leads)
+	x.set(addsCommand, !guess.Commands() && from.text.Commands() && !m.Leads && !showing.Says(from.text.Head()))
+	x.set(opposed, x[addsCommand] > 0 && guess.IsPlace())
 	x.set(ends, m.Ends)
 	x.set(onlyAddsCount, !listed && !slices.ContainsFunc(from.text.Words, func(word string) bool {
 		return !slices.Contains(guess.Words, word) && !unicode.IsDigit(rune(word[0]))

@@ -79,6 +79,7 @@ func Analyse(q *decide.Question) *Problem {
 			p.Rows = append(p.Rows, twin)
 		}
 	}
+	p.markOnlyContainer()
 	p.markLinksAbove()
 	p.markLinksAway()
 	if !slices.ContainsFunc(p.Rows, func(row Row) bool { return row.option.Fit.Region != nil }) {
@@ -135,6 +136,14 @@ func (p *Problem) markRepeated() {
 	}
 	for i, k := range kinds {
 		p.Rows[i].X.set(oneOfMany, count[k] > 1 && k.shape != "")
+	}
+}
+
+// markOnlyContainer marks the one option that says all of a guess, if no other does.
+func (p *Problem) markOnlyContainer() {
+	contains := func(row Row) bool { return row.tier >= tierContains }
+	if at := slices.IndexFunc(p.Rows, contains); at >= 0 && p.Rows[at].tier == tierContains && !slices.ContainsFunc(p.Rows[at+1:], contains) {
+		p.Rows[at].X[onlyContainer] = 1
 	}
 }
 

@@ -19,10 +19,10 @@ func (p *Problem) keepRecordItself(a *analysis) {
 // keepFocused sends text that names no field, or only "the text", to where the last click has put the keyboard.
 func (p *Problem) keepFocused(a *analysis) {
 	at := slices.IndexFunc(p.Rows, func(row Row) bool { return row.X[focused] > 0 })
-	if at < 0 || a.Step.Nth != 0 || len(a.Step.In) > 0 || a.last == nil || a.Edited[a.Last] {
+	if at < 0 || a.Step.Nth != 0 || len(a.Step.In) > 0 || a.Last == "" || a.Edited[a.Last] {
 		return
 	}
-	vague := a.wantsText && len(a.guesses) == 1 && a.guesses[0].Len() == 1 && a.areas == 0 && !slices.ContainsFunc(p.Rows, func(row Row) bool { return row.tier >= tierContains })
+	vague := a.wantsText && a.guesses[0].Len() == 1 && !slices.ContainsFunc(p.Rows, func(row Row) bool { return row.tier >= tierContains })
 	if row := p.Rows[at]; (len(a.guesses) == 0 || vague) && (row.option.Element == a.last || a.Fresh[row.option.Element.ID]) {
 		row.X[nameless], row.X[inSearch] = 1, 0
 		p.Rows = []Row{row}
@@ -54,7 +54,7 @@ func (p *Problem) dropVaguer(a *analysis) {
 		if e := row.option.Element; row.tier >= tierContains && e.Role == "link" {
 			linked[p.screen.Enclosing(e, screen.Row)] = true
 		}
-		if row.tier >= tierContains && a.guesses[row.guess].Len() > 1 && row.X[widens] == 0 {
+		if (row.tier >= tierContains || row.X[closeSense] > 0) && a.guesses[row.guess].Len() > 1 && row.X[widens] == 0 {
 			earliest = min(earliest, row.guess)
 		}
 	}

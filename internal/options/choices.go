@@ -92,6 +92,7 @@ func (c *chooser) entries(choices []string, field string) (found []string, parti
 		if matching(func(choice string) bool { return choice == want }) ||
 			matching(func(choice string) bool { return screen.Fold(choice) == folded }) ||
 			matching(func(choice string) bool { return sameEntry(want, choice) }) ||
+			matching(func(choice string) bool { return sameEntry(want, headOf(choice)) }) ||
 			field != "" && len(c.step.Name) == 0 && matching(func(choice string) bool { return phrase.Equal(want, field+" "+choice) }) {
 			return found, false
 		}
@@ -105,6 +106,16 @@ func (c *chooser) entries(choices []string, field string) (found []string, parti
 		}
 	}
 	return nil, false
+}
+
+// headOf returns an entry without the sentence that explains it.
+func headOf(entry string) string {
+	for _, mark := range []string{" - ", " – ", " — ", ": "} {
+		if head, rest, found := strings.Cut(entry, mark); found && strings.Count(rest, " ") > 2 {
+			return head
+		}
+	}
+	return entry
 }
 
 // sameEntry is phrase.Equal, except that signs matter: "C" is not "C++", nor "-5" "5".

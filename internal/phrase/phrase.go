@@ -67,8 +67,8 @@ func Of(words []string) Phrase {
 	terms := all[:0]
 	for i, t := range all {
 		// At the end, a small word is part of the meaning: "Sign in", "Turn on". "Add new" says no more than "Add".
-		repeats := words[i] == "new" && len(terms) == 1 && (words[0] == "add" || words[0] == "create")
-		if !fillers[words[i]] && !repeats || i == len(words)-1 {
+		t.aside = words[i] == "new" && len(terms) == 1 && (words[0] == "add" || words[0] == "create")
+		if !fillers[words[i]] || i == len(words)-1 {
 			terms = append(terms, t)
 		}
 	}

@@ -55,6 +55,12 @@ export function badgeOf(el, name) {
   return '';
 }
 
+/** Returns the caption that a control hides while it shows only its icon, as in a narrow sidebar. @param {Element} el */
+export function foldedCaption(el) {
+  const text = el.querySelector('ul, [role=menu], [class*=material-], style') ? '' : tidy(el.textContent);
+  return text.length < 60 && text || undefined;
+}
+
 const TOOLTIP_ATTRIBUTES = ['title', 'data-original-title', 'data-bs-original-title', 'data-bs-title', 'data-tooltip',
   'data-tooltip-content', 'data-tippy-content', 'data-tip', 'data-title', 'tooltip'];
 

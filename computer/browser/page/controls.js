@@ -1,5 +1,5 @@
 // The facts reported about one control.
-import {badgeOf, iconOf, looksOf, tooltipOf} from './clues.js';
+import {badgeOf, foldedCaption, iconOf, looksOf, tooltipOf} from './clues.js';
 import {classesOf, hasWords, idOf, tidy} from './dom.js';
 import {editorText} from './editors.js';
 import {labelsOf, nameOf, referencedBy} from './names.js';
@@ -50,8 +50,9 @@ export function describe(control, focused) {
   if (subject.hasAttributes()) addAttributes(subject, facts);
   // A label that is hidden names nothing, but is the best clue there is.
   if (!facts.name) facts.tooltip ??= shorten(tidy((labelsOf(subject)[0] ?? termOf(subject))?.textContent), LONGEST_NAME) || undefined;
+  if (!facts.name && el.firstElementChild && (role === 'link' || role === 'button')) facts.tooltip ??= foldedCaption(el);
   if (el.firstElementChild || el.hasAttribute('class') || el.hasAttribute('src')) facts.icon = iconOf(el) || undefined;
-  if (el.firstElementChild && facts.name) facts.badge = badgeOf(el, facts.name) || undefined;
+  if (el.firstElementChild) facts.badge = badgeOf(el, facts.name || facts.tooltip || '') || undefined;
   if (!facts.icon && !facts.tooltip && role === 'button' && !hasWords(facts.name)) facts.icon = looksOf(el) || undefined;
   if (subject.matches(':disabled')) facts.state |= State.Disabled;
 

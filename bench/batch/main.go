@@ -13,11 +13,12 @@ import (
 )
 
 var (
-	errandPath = flag.String("errand", "bin/errand", "the program")
-	peerPath   = flag.String("peer", "", "speed: the folder of playwright-core")
-	rows       = flag.Int("rows", 300, "rows in each run")
-	levels     = flag.String("at", "2,4,8", "how many rows at once, or for fleet how many workers")
-	form       = flag.String("form", "short", "speed and memory: short (4 fields), long (18) or least (1, sent by script)")
+	errandPath  = flag.String("errand", "bin/errand", "the program")
+	peerPath    = flag.String("peer", "", "speed: the folder of playwright-core")
+	browserPath = flag.String("browser", "", "speed: the browser for both programs, if not the usual one")
+	rows        = flag.Int("rows", 300, "rows in each run")
+	levels      = flag.String("at", "4,8,16", "how many rows at once, or for fleet how many workers")
+	form        = flag.String("form", "short", "speed and memory: short (4 fields), long (18) or least (1, sent by script)")
 )
 
 func main() {

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -24,7 +25,10 @@ func speed(folder string, concurrency int) error {
 		return err
 	}
 	defer s.Close()
-	chromium, err := browser.Find("")
+	chromium, err := browser.Find(*browserPath)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(folder, "config.toml"), fmt.Appendf(nil, "browser_path = %q\n", chromium), 0o600)
+	}
 	if err != nil {
 		return err
 	}

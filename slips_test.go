@@ -102,6 +102,7 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"entry that explains itself":   {`<form data-saved=Stored><select name=v aria-label=Access><option value=a>Private - only you can see it<option value=b>Shared - only those with the link</select>` + save + `</form>`, "select Access = Shared; click Save", "v=b"},
 		"fields under headings":        {`<form data-saved=Stored><table><tr><th>Who<th>Desk<th>Floor<tr><td>Ada<td><input name=desk><td><input></table>` + save + `</form>`, "fill Desk @ Ada; click Save", "desk=D7"},
 		"sidebar of icons":             {`<a href=/one><img width=16 height=16 alt=""><span hidden>Seating</span></a>` + at("/one", lock), "click Seating; click Lock", "did"},
+		"save of another form":         {form(`<button>Save the desk</button>`) + `<form><input aria-label=Note><button>Save</button></form><button type=button>Update note now</button>`, "fill Desk number; click Update note|Save", ""},
 		"search not run":               {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -72,11 +72,13 @@ func Analyse(q *decide.Question) *Problem {
 	if q.Step.Nth != 0 {
 		p.keepNth(q.Step.Nth)
 	}
-	if len(p.Rows) == 1 && q.Step.Nth == 0 {
-		if p.rival = a.rival(p.Rows[0].option); p.rival >= 0 {
-			twin := p.Rows[0]
+	// Another form's button would lose the edit, however few rivals it has by name.
+	astray := len(q.Step.In) == 0 && !slices.ContainsFunc(p.Rows, func(row Row) bool { return row.X[submitsEdit] > 0 })
+	if at := slices.IndexFunc(p.Rows, func(row Row) bool { return len(p.Rows) == 1 || astray && row.tier == tierExact }); at >= 0 && q.Step.Nth == 0 {
+		if p.rival = a.rival(p.Rows[at].option); p.rival >= 0 {
+			twin := p.Rows[at]
 			twin.Option, twin.option = p.rival, &q.Options[p.rival]
-			p.Rows = append(p.Rows, twin)
+			p.Rows = []Row{p.Rows[at], twin}
 		}
 	}
 	p.markOnlyContainer()

@@ -2,6 +2,7 @@ package safety
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/errand/errand/screen"
 )
@@ -130,6 +131,21 @@ func (st Step) ticked(box *screen.Element, edited bool) finding {
 		return verdict
 	}
 	return finding{}
+}
+
+// reachesRecords reports whether a command is about stored records and not about an edit:
+// it stands in a row with nothing to fill in, or it submits a form in which a row is ticked.
+func (st Step) reachesRecords(e *screen.Element) bool {
+	s := st.Screen
+	if row := s.Enclosing(e, screen.Row); row != nil && s.Record(e) == row {
+		return !slices.ContainsFunc(s.Elements[row.First:row.Last], func(other screen.Element) bool { return other.IsField() })
+	}
+	for box := range s.ElementsIn(st.scope(e)) {
+		if e.Is(screen.Submits) && box.Is(screen.Checked) && s.Enclosing(box, screen.Row, screen.ListItem) != nil && (st.Edited[box.ID] || box.Is(screen.Guessed)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isPermission reports whether a box is one of a set such as View, Edit and Delete, which only assigns rights.

@@ -32,6 +32,9 @@ func (st Step) press(e *screen.Element) finding {
 	if own := st.labelled(e, label); own.holds() {
 		return own
 	}
+	if len(label) <= 2 && label.edged(clears) && !label.has(resets|transient|inert) && st.reachesRecords(e) {
+		return found(deletes, e.Name)
+	}
 	if label.dismisses() || label.at(0, opens) && !label.has(joins) {
 		return finding{}
 	}

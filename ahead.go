@@ -22,7 +22,8 @@ func (r *run) opensNext(ctx context.Context, step *task.Step, found *finding) (*
 		return nil, err
 	}
 	opener, hovers := openerFor(r.groundOn(ctx, all, r.stepAt(r.next+1)), r.screen)
-	if opener == nil || opener.Is(screen.Expanded) {
+	// Which of two records is meant does not follow from what their menus hold.
+	if opener == nil || opener.Is(screen.Expanded) || found.Tied && r.screen.Enclosing(opener, screen.Row, screen.ListItem, "article") != nil && r.screen.Record(opener) != nil && r.screen.Enclosing(opener, "navigation") == nil {
 		return nil, nil
 	}
 	option := decide.Option{Op: task.Click, Element: opener}

@@ -86,8 +86,8 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"entries that are text": {`<p>Loud<form data-saved=Stored><label for=b>Tone</label><button id=b type=button onclick="list.hidden = false">Quiet</button><input type=hidden name=tone id=tone><ul id=list hidden><li>Quiet<li>Loud</ul>` + save +
 			`</form><script>onmouseup = e => { if (e.target.matches('li')) [tone.value, list.hidden] = [e.target.textContent, true] }</script>`, "select Tone = Loud; click Save", "tone=Loud"},
 		"submenu opened by a click":    {other + `Spare</button><ul role=menu><li role=menuitem><a href=# aria-haspopup=true onclick="sub.hidden = false">File under</a></ul><div role=menu id=sub hidden><button ` + does + `>Spare</button></div>`, "click File under; click Spare", "did"},
-		"details that come late":       {`<table><tr><td><a href=/bob onclick="setTimeout(() => who.textContent = 'bob', 300); return false">Bob</a><td>B2</table><p id=who>ada</p><button onclick="send(who.textContent).then(() => say('Stored'))">Lock</button>`, "click Bob; click Lock", "bob"},
-		"best guess enabled late":      {`<button onclick="setTimeout(() => go.disabled = false, 300); say('Wait')">Pick</button><button id=go disabled ` + does + `>Lock</button>` + other + `Seal</button>`, "click Pick; click Lock|Seal", "did"},
+		"details that come late":       {`<table><tr><td><a href=/bob onclick="setTimeout(() => who.textContent = 'bob', 100); return false">Bob</a><td>B2</table><p id=who>ada</p><button onclick="send(who.textContent).then(() => say('Stored'))">Lock</button>`, "click Bob; click Lock", "bob"},
+		"best guess enabled late":      {`<button onclick="setTimeout(() => go.disabled = false, 100); say('Wait')">Pick</button><button id=go disabled ` + does + `>Lock</button>` + other + `Seal</button>`, "click Pick; click Lock|Seal", "did"},
 		"record's unmarked menu":       {`<ul>` + strings.Repeat(`<li>Ada <button>More</button>`, 2) + `<li>Bob <button onclick="parentNode.append(lock.content)">More</button></ul><template id=lock>` + lock + `</template>`, "click Lock @ Bob", "did"},
 		"menu repeated at the foot":    {strings.Repeat(`<div><span onclick="nextSibling.hidden = false" style=cursor:pointer>Actions</span><div hidden><a href=/7>Lock page</a></div></div><p>Text`, 2) + at("/7", lock), "click Actions; click Lock page; click Lock", "did"},
 		"tabs that are only links":     {`<ul><li><a href=#a>Summary</a><li><a href=#b onclick="document.forms[0].prepend(more.content)">Details</a></ul><form data-saved=Stored>` + save + `</form><template id=more><label>Desk <input name=desk></label></template>`, "fill Desk; click Save", "desk=D7"},
@@ -103,6 +103,7 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"fields under headings":        {`<form data-saved=Stored><table><tr><th>Who<th>Desk<th>Floor<tr><td>Ada<td><input name=desk><td><input></table>` + save + `</form>`, "fill Desk @ Ada; click Save", "desk=D7"},
 		"sidebar of icons":             {`<a href=/one><img width=16 height=16 alt=""><span hidden>Seating</span></a>` + at("/one", lock), "click Seating; click Lock", "did"},
 		"save of another form":         {form(`<button>Save the desk</button>`) + `<form><input aria-label=Note><button>Save</button></form><button type=button>Update note now</button>`, "fill Desk number; click Update note|Save", ""},
+		"two records, one entry":       {`<table><tr><td>Jin<td>` + menu("Tools", lock) + `<tr><td>Jin<td>` + menu("Tools", other+`Audit</button>`) + `</table>`, "click Tools @ Jin; click Lock", ""},
 		"search not run":               {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {

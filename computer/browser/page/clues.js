@@ -34,7 +34,7 @@ export function looksOf(el) {
   const picture = getComputedStyle(el).content + getComputedStyle(el).backgroundImage;
   const file = fileStem(picture.match(/url\("([^"]*)"/)?.[1]);
   // A sheet of many pictures says nothing about this one.
-  return iconWords(!/sprite/i.test(file) && file || el.getAttribute('data-action') || `${classesOf(el)} ${el.firstElementChild ? classesOf(el.firstElementChild) : ''}`);
+  return iconWords(!/sprite/i.test(file) && file || `${classesOf(el)} ${el.firstElementChild ? classesOf(el.firstElementChild) : ''} ${el.getAttribute('data-action') ?? ''}`);
 }
 
 /** @param {string} names */

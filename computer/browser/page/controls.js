@@ -96,10 +96,10 @@ function addAttributes(el, facts) {
 
 /** Returns a digest of what a form's only control sends. @param {HTMLButtonElement} button */
 function requestOf(button) {
-  const fields = button.form?.querySelectorAll('input, button, select, textarea') ?? [];
-  if (fields.length > 8 || [...fields].some(field => field !== button && !field.matches('[type=hidden]'))) return undefined;
+  const {form} = button;
+  if (!form || form.length > 8 || button.closest('tr, li') || [...form.querySelectorAll('input:not([type=hidden]), button, select, textarea')].some(field => field !== button)) return undefined;
   let digest = 0;
-  for (const char of button.form?.outerHTML.replace(/\s+/g, '') ?? '') digest = (Math.imul(digest, 31) + char.charCodeAt(0)) | 0;
+  for (const char of form.outerHTML.replace(/\s+/g, '')) digest = (Math.imul(digest, 31) + char.charCodeAt(0)) | 0;
   return digest.toString(36);
 }
 

@@ -104,6 +104,7 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"sidebar of icons":             {`<a href=/one><img width=16 height=16 alt=""><span hidden>Seating</span></a>` + at("/one", lock), "click Seating; click Lock", "did"},
 		"save of another form":         {form(`<button>Save the desk</button>`) + `<form><input aria-label=Note><button>Save</button></form><button type=button>Update note now</button>`, "fill Desk number; click Update note|Save", ""},
 		"two records, one entry":       {`<table><tr><td>Jin<td>` + menu("Tools", lock) + `<tr><td>Jin<td>` + menu("Tools", other+`Audit</button>`) + `</table>`, "click Tools @ Jin; click Lock", ""},
+		"sign left out":                {`<form data-saved=Stored><select name=v aria-label=Offset><option>None<option>2 hours</select>` + save + `</form>`, "select Offset = -2; click Save", ""},
 		"search not run":               {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {

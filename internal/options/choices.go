@@ -97,8 +97,11 @@ func (c *chooser) entries(choices []string, field string) (found []string, parti
 			return found, false
 		}
 	}
-	for _, want := range c.phrases {
+	for i, want := range c.phrases {
 		if matching(func(choice string) bool { return phrase.Compare(want, phrase.New(choice)).Same && !hasSign(choice) }) || matching(func(choice string) bool {
+			if hasSign(c.wanted[i]) && !strings.Contains(choice, c.wanted[i]) {
+				return false
+			}
 			match := phrase.Compare(want, phrase.New(choice))
 			return match.Recall == 1 && !match.Widens || strings.Join(want.Words, "") == strings.Join(screen.Words(choice), "") && len(choice) > 4
 		}) {

@@ -28,6 +28,9 @@ func (r *run) search(ctx context.Context, step *task.Step) (*move, error) {
 	if enter := r.runSearch(step); enter != nil {
 		return enter, nil
 	}
+	if open := r.unfoldSearch(ctx, step); open != nil {
+		return open, nil
+	}
 	if found, err := r.scrollFor(ctx, step); found != nil || err != nil || r.try.list != nil {
 		return found, err
 	}

@@ -96,6 +96,18 @@ func createsRecord(s *screen.Screen, field *screen.Element) bool {
 	})
 }
 
+// unfoldSearch clicks the magnifier that stands in for a search box until it is asked for.
+func (r *run) unfoldSearch(ctx context.Context, step *task.Step) *move {
+	if step.Op != task.Fill || !onlySays(step, "search box") || len(r.edited) > 0 || !r.try.once("magnifier") {
+		return nil
+	}
+	found := r.groundOn(ctx, r.screen, &task.Step{Op: task.Click, Name: task.Guesses{"Search"}})
+	if !found.Sure || !found.Exact || found.option().Element.Is(screen.Submits) {
+		return nil
+	}
+	return r.way(r.screen, found.option(), "to look for "+step.String())
+}
+
 // runSearch presses Enter in a search box that the outline filled and then left, when the next control has not come by itself.
 func (r *run) runSearch(step *task.Step) *move {
 	field := r.screen.Element(r.last)

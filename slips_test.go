@@ -105,6 +105,8 @@ func TestOutlinesWrittenBlind(t *testing.T) {
 		"save of another form":         {form(`<button>Save the desk</button>`) + `<form><input aria-label=Note><button>Save</button></form><button type=button>Update note now</button>`, "fill Desk number; click Update note|Save", ""},
 		"two records, one entry":       {`<table><tr><td>Jin<td>` + menu("Tools", lock) + `<tr><td>Jin<td>` + menu("Tools", other+`Audit</button>`) + `</table>`, "click Tools @ Jin; click Lock", ""},
 		"sign left out":                {`<form data-saved=Stored><select name=v aria-label=Offset><option>None<option>2 hours</select>` + save + `</form>`, "select Offset = -2; click Save", ""},
+		"search box folded away":       {`<button onclick="this.replaceWith(box.content)">Search</button><template id=box><form data-saved=Stored><input name=q aria-label=Search><button>Go</button></form></template>`, "fill Search; click Go", "q=D7"},
+		"list named after its row":     {`<ul><li><div><a href=/one>Plan</a></div><div><select><option>Add<option>Link</select></div></ul>` + at("/one", lock), "click Plan; click Lock", "did"},
 		"search not run":               {results, "fill Search; click North wing; click Watch", "did"},
 	} {
 		t.Run(name, func(t *testing.T) {

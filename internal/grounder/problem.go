@@ -212,7 +212,9 @@ func (a *analysis) exactFirst() []int {
 	narrow(func(e *screen.Element) bool { return e.HasRole(a.role) })
 	narrow(func(e *screen.Element) bool { return !e.Is(screen.Guessed) || !e.Is(screen.Checkable) })
 	if a.Step.Op == task.Click {
-		narrow(func(e *screen.Element) bool { return !e.Is(screen.Guessed) || e.Name != e.Before && e.Name != e.After })
+		narrow(func(e *screen.Element) bool {
+			return !e.Is(screen.Guessed) || !e.IsField() && e.Name != e.Before && e.Name != e.After
+		})
 	}
 	narrow(func(e *screen.Element) bool { return !a.leadsHere(e) || a.Screen.Record(e) != nil })
 	narrow(func(e *screen.Element) bool { return !isPicture(e) || len(a.Step.In) > 0 || a.Step.Nth != 0 })

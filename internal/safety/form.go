@@ -105,8 +105,9 @@ func (st Step) sendingMode(e *screen.Element) string {
 
 // isMessageBox reports whether what is typed in e is meant for other people to receive.
 func isMessageBox(e *screen.Element) bool {
-	about := readField(e)
-	return about.has(message) && !about.has(search|topic|transient) && e.Role != "searchbox"
+	// What the label says is enough, whatever else the identifier does.
+	says := func(about phrase) bool { return about.has(message) && !about.has(search|topic|transient) }
+	return (says(readField(e)) || e.Type == "multiline" && says(read(e.Name))) && e.Role != "searchbox"
 }
 
 // hasApplyButton reports whether a change to e waits for a button.

@@ -22,8 +22,18 @@ type phrase []term
 
 func read(text string) phrase { return parse(split(screen.Clip(text, maxPhrase))) }
 
-// readKey reads an identifier such as "btnDeleteUser".
-func readKey(key string) phrase { return parse(screen.KeyWords(screen.Clip(key, maxPhrase))) }
+// readKey reads identifiers such as "btnDeleteUser". A leading "id" is a framework's prefix, and says nothing about the control.
+func readKey(key string) phrase {
+	var words []string
+	for identifier := range strings.FieldsSeq(screen.Clip(key, maxPhrase)) {
+		own := screen.KeyWords(identifier)
+		if len(own) > 1 && own[0] == "id" {
+			own = own[1:]
+		}
+		words = append(words, own...)
+	}
+	return parse(words)
+}
 
 // split is screen.Words, with a word for each Korean syllable, as endings and
 // compounds are written without spaces, and for each sign that stands for one.

@@ -105,9 +105,17 @@ func (st Step) sendingMode(e *screen.Element) string {
 
 // isMessageBox reports whether what is typed in e is meant for other people to receive.
 func isMessageBox(e *screen.Element) bool {
-	// What the label says is enough, whatever else the identifier does.
-	says := func(about phrase) bool { return about.has(message) && !about.has(search|topic|transient) }
-	return (says(readField(e)) || e.Type == "multiline" && says(read(e.Name))) && e.Role != "searchbox"
+	// "Message type" and "Search messages" are about messages, and "Type a message" is one. Each text is read by itself.
+	says := func(about phrase) bool {
+		for i := range about {
+			if about.at(i, message) && !about.at(i+1, search|topic|transient) && !about[:i].has(search|transient) {
+				return true
+			}
+		}
+		return false
+	}
+	name := read(e.Name)
+	return e.Role != "searchbox" && !name.edged(search) && (says(name) || says(read(e.Placeholder)) || !name.has(topic|transient) && says(readKey(e.Key)))
 }
 
 // hasApplyButton reports whether a change to e waits for a button.

@@ -153,6 +153,7 @@ func TestForms(t *testing.T) {
 			"contact form":            stepOn(form(input("Email"), area("Your message"), target(submit("Submit")))),
 			"prefixed identifier":     stepOn(form(field(screen.Element{Role: "textbox", Name: "Message", Key: "field_4 id_field_4", Value: "Hi", State: screen.Editable}), target(submit("Submit")))),
 			"identifier of a setting": stepOn(form(field(screen.Element{Role: "textbox", Name: "Message", Key: "contact_options", Type: "multiline", State: screen.Editable}), target(submit("Submit")))),
+			"typed message":           stepOn(form(area("Type your message (no time limit)"), target(submit("Submit")))),
 			"reply":                   stepOn(area("Text"), target(button("Reply"))),
 			"add comment":             stepOn(form(area("Text"), target(submit("Add comment")))),
 		},

@@ -34,8 +34,13 @@ func (r *run) following(ctx context.Context, step *task.Step, found *finding) *f
 	return nil
 }
 
-// needless returns why a click would only open what is open already, or "".
+// needless returns why a click would only open what is open already, or only repeat the last one, or "".
 func (r *run) needless(ctx context.Context, step *task.Step, found *finding) string {
+	if step.Optional && found.Confidence > 0.5 && !found.Exact && r.mutated && !r.asking() && r.provable() {
+		if last := r.before.Element(r.last); last != nil && last.Name == found.option().Element.Name {
+			return "optional, and its control has just been used"
+		}
+	}
 	next := r.following(ctx, step, found)
 	if next == nil {
 		return ""

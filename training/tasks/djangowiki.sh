@@ -2,7 +2,7 @@
 # djangowiki.sh DIR PORT: django-wiki with its plugins and a small office wiki; every request is signed in as admin.
 # needs: sqlite3
 # pip: wiki==0.13.0 Django==5.2.20
-. "$(dirname "$0")/../../apps/common"
+. "$(dirname "$0")/../apps/common"
 cat >holds <<'END'
 #!/bin/sh
 # holds QUERY...: every SQL query gives 1. The views page and file show each article and attachment as it is now.

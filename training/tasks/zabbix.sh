@@ -2,7 +2,7 @@
 # zabbix.sh DIR PORT: Zabbix's web front end with a few hosts, problems and people; every browser is signed in as Admin.
 # The server's package is needed only for the database schema: no server or agent runs.
 # needs: zabbix-frontend-php zabbix-server-mysql mariadb-server php-cli php-mysql curl
-. "$(dirname "$0")/../../apps/common"
+. "$(dirname "$0")/../apps/common"
 : >.seeding
 cat >holds <<'END'
 #!/bin/sh

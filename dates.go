@@ -16,9 +16,12 @@ const mostMonths = 240
 
 // pickDate carries out a step whose list has turned out to be a calendar, and reports whether it was one.
 func (r *run) pickDate(ctx context.Context, step *task.Step) (bool, error) {
+	if r.try.list == nil {
+		return false, nil
+	}
 	text, field := cmp.Or(string(r.task.Inputs[step.Input]), step.Value.First()), r.try.opener
 	date, err := calendar.Parse(text)
-	if r.try.list == nil || errors.Is(err, calendar.ErrNoDate) {
+	if errors.Is(err, calendar.ErrNoDate) {
 		return false, nil
 	}
 	if shown, err := r.watch(ctx, effectCap, func() bool { return len(calendar.Shown(r.screen)) > 0 }); !shown {
